@@ -1,0 +1,86 @@
+# make            builds the programs into build/bin
+# make demo       runs them on the samples, or on TRACE=file
+# make test       builds and runs the tests; tests/*.mk has lint, bench and the others
+# make install    honours PREFIX and DESTDIR
+
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+VERSION := $(shell sed -n 's/.*TABTRACE_VERSION "\(.*\)"/\1/p' lib/base/version.h)
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla
+
+# libcsv ships no .pc file, so on a Mac the compiler is told where Homebrew puts it.
+BREW := $(if $(filter Darwin,$(shell uname)),$(shell brew --prefix 2>/dev/null))
+PKG := $(if $(BREW),PKG_CONFIG_PATH="$$PKG_CONFIG_PATH:$(BREW)/opt/libxml2/lib/pkgconfig") \
+	$(PKG_CONFIG) --silence-errors
+INCLUDES := -Ilib -isystem $(BUILD)/generated $(if $(BREW),-isystem $(BREW)/include) \
+	$(patsubst -I%,-isystem %,$(shell $(PKG) --cflags libxml-2.0 libprotobuf-c zlib libzstd))
+BASE_LIBS := $(if $(BREW),-L$(BREW)/lib) $(shell $(PKG) --libs zlib libzstd) -lcsv -lm -pthread
+XML_LIBS := $(shell $(PKG) --libs libxml-2.0)
+PROTOBUF_LIBS := $(shell $(PKG) --libs libprotobuf-c)
+
+# Fused multiply-add would give an Arm machine other last digits than an x86 one.
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -ffp-contract=off -pthread
+COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(EXTRA_LIBS) $(BASE_LIBS) $(LDLIBS)
+
+GENERATED := $(patsubst lib/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard lib/*/*.proto))
+LIB_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c)) $(GENERATED:.c=.o)
+LIBRARY := $(BUILD)/libtabtrace.a
+FILTERS := $(patsubst filters/%.c,$(BUILD)/bin/%,$(wildcard filters/*.c))
+
+# In pipelines/, a file at the top with no suffix is a script. All else is data for share/.
+PIPELINE_FILES := $(patsubst pipelines/%,%,$(shell find pipelines -type f))
+SCRIPT_NAMES := $(foreach f,$(PIPELINE_FILES),$(if $(findstring .,$f)$(findstring /,$f),,$f))
+SHARED_NAMES := $(filter-out $(SCRIPT_NAMES),$(PIPELINE_FILES))
+SCRIPTS := $(SCRIPT_NAMES:%=$(BUILD)/bin/%)
+SHARED := $(SHARED_NAMES:%=$(BUILD)/share/tabtrace/%)
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
+
+all: $(FILTERS) $(SCRIPTS) $(SHARED)
+
+# Loading libxml2 takes longer than a small table does, so only its users link it.
+$(BUILD)/bin/xctoc $(BUILD)/bin/xct2tsv: EXTRA_LIBS = $(XML_LIBS)
+$(BUILD)/bin/pftrace2tsv: EXTRA_LIBS = $(PROTOBUF_LIBS)
+
+$(FILTERS): $(BUILD)/bin/%: $(BUILD)/obj/filters/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(LIBRARY): $(LIB_OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/obj/%.o: %.c | $(GENERATED)
+	@mkdir -p $(@D)
+	$(COMPILE) -MD -MP -c -o $@ $<
+
+$(GENERATED): $(BUILD)/generated/%.pb-c.c: lib/%.proto
+	@mkdir -p $(@D)
+	protoc --proto_path=lib --c_out=$(BUILD)/generated $<
+
+$(GENERATED:.c=.o): %.o: %.c
+	$(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+# A script finds its data beside itself in pipelines/, and in ../share once it is in a bin/.
+$(SCRIPTS): $(BUILD)/bin/%: pipelines/%
+	@mkdir -p $(@D)
+	sed '/^share=/s|$$|/../share/tabtrace|' $< >$@
+	@chmod +x $@
+
+$(SHARED): $(BUILD)/share/tabtrace/%: pipelines/%
+	@mkdir -p $(@D)
+	@cp -p $< $@
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard tests/*.mk)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

@@ -1,0 +1,138 @@
+#include "base/decompress.h"
+
+#include <limits.h>
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+
+#include "base/sniff.h"
+
+typedef struct {
+    Input input;
+    Codec codec;
+    z_stream zlib;
+    ZSTD_DStream *zstd;
+    bool between_streams;
+    uint64_t packed_size, unpacked_size;
+} Decompressor;
+
+typedef struct {
+    size_t taken, made;
+} Step;
+
+void decompress_check_ratio(const char *name, uint64_t packed_size, uint64_t unpacked_size)
+{
+    if (unpacked_size > DECOMPRESS_FREE_SIZE && unpacked_size / DECOMPRESS_MAX_RATIO > packed_size)
+        fail("%s: this grows more than %d times when decompressed, like a compression bomb; "
+             "if you trust it, decompress it first",
+             name, DECOMPRESS_MAX_RATIO);
+}
+
+static _Noreturn void fail_corrupt(const Decompressor *layer, const char *reason)
+{
+    fail("%s: the compressed data is corrupt (%s); copy or download the file again",
+         layer->input.name, reason);
+}
+
+static Step step_zlib(Decompressor *layer, Text packed, char *bytes, size_t size)
+{
+    z_stream *zlib = &layer->zlib;
+    if (layer->between_streams)
+        inflateReset(zlib);
+    zlib->next_in = (const Bytef *)packed.data;
+    zlib->avail_in = (uInt)MIN(packed.size, UINT_MAX);
+    zlib->next_out = (Bytef *)bytes;
+    zlib->avail_out = (uInt)MIN(size, UINT_MAX);
+    int result = inflate(zlib, Z_NO_FLUSH);
+    if (result != Z_OK && result != Z_STREAM_END && result != Z_BUF_ERROR)
+        fail_corrupt(layer, zlib->msg ? zlib->msg : zError(result));
+    layer->between_streams = result == Z_STREAM_END;
+    return (Step){(size_t)((const char *)zlib->next_in - packed.data),
+                  (size_t)((char *)zlib->next_out - bytes)};
+}
+
+static Step step_zstd(Decompressor *layer, Text packed, char *bytes, size_t size)
+{
+    ZSTD_inBuffer in = {packed.data, packed.size, 0};
+    ZSTD_outBuffer out = {bytes, size, 0};
+    size_t result = ZSTD_decompressStream(layer->zstd, &out, &in);
+    if (ZSTD_isError(result))
+        fail_corrupt(layer, ZSTD_getErrorName(result));
+    layer->between_streams = result == 0;
+    return (Step){in.pos, out.pos};
+}
+
+// Layers multiply their ratios, so the output is held against the lowest layer's input.
+static uint64_t outermost_packed_size(const Input *input, const Input *top)
+{
+    uint64_t size = 0;
+    for (; input; input = input->source)
+        if (input->produce == top->produce)
+            size = ((const Decompressor *)input)->packed_size;
+    return size;
+}
+
+static size_t produce_unpacked(Input *input, char *bytes, size_t size)
+{
+    Decompressor *layer = (Decompressor *)input;
+    for (;;) {
+        Text packed = input_peek(input->source, 1);
+        if (layer->between_streams && (packed.size == 0 || layer->codec == CODEC_DEFLATE))
+            return 0;
+        Step step = layer->codec == CODEC_ZSTD ? step_zstd(layer, packed, bytes, size)
+                                               : step_zlib(layer, packed, bytes, size);
+        input_skip(input->source, step.taken);
+        layer->packed_size += step.taken;
+        layer->unpacked_size += step.made;
+        decompress_check_ratio(input->name, outermost_packed_size(input, input),
+                               layer->unpacked_size);
+        if (step.made > 0)
+            return step.made;
+        if (packed.size == 0 && !layer->between_streams)
+            break;
+    }
+    if (!input->tolerates_cut)
+        fail("%s: the compressed data is cut short; copy or download the file again", input->name);
+    input->was_cut = true;
+    return 0;
+}
+
+static void release(Input *input)
+{
+    Decompressor *layer = (Decompressor *)input;
+    if (layer->codec == CODEC_ZSTD)
+        ZSTD_freeDStream(layer->zstd);
+    else
+        inflateEnd(&layer->zlib);
+}
+
+Input *decompress(Input *source, Codec codec)
+{
+    enum { EITHER_HEADER = MAX_WBITS + 32, NO_HEADER = -MAX_WBITS };
+    int depth = 0;
+    for (const Input *below = source; below; below = below->source)
+        depth += below->produce == produce_unpacked;
+    if (depth >= DECOMPRESS_MAX_LAYERS)
+        fail("%s: compressed more than %d times over; decompress it first", source->name,
+             DECOMPRESS_MAX_LAYERS);
+    Decompressor *layer = input_new_layer(source, sizeof *layer, produce_unpacked);
+    layer->input.release = release;
+    layer->codec = codec;
+    if (codec == CODEC_ZSTD)
+        layer->zstd = ZSTD_createDStream();
+    if (codec == CODEC_ZSTD
+            ? !layer->zstd
+            : inflateInit2(&layer->zlib, codec == CODEC_GZIP ? EITHER_HEADER : NO_HEADER) != Z_OK)
+        fail("out of memory for decompression");
+    return &layer->input;
+}
+
+Input *decompress_if_packed(Input *source)
+{
+    for (;;) {
+        Format format = sniff(source);
+        if (format != FORMAT_GZIP && format != FORMAT_ZSTD)
+            return source;
+        source = decompress(source, format == FORMAT_GZIP ? CODEC_GZIP : CODEC_ZSTD);
+    }
+}

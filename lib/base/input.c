@@ -1,0 +1,143 @@
+#include "base/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/progress.h"
+
+enum { PEEK_BLOCK_SIZE = 64 << 10 };
+
+typedef struct {
+    Input input;
+    int descriptor;
+    bool is_regular;
+    uint64_t offset, size; // the size is 0 for a pipe
+} FileInput;
+
+static size_t read_file(Input *input, char *bytes, size_t size)
+{
+    FileInput *file = (FileInput *)input;
+    ssize_t count;
+    do
+        count = read(file->descriptor, bytes, size);
+    while (count < 0 && errno == EINTR);
+    if (count < 0)
+        fail("%s: cannot read: %s", input->name, strerror(errno));
+    file->offset += (uint64_t)count;
+    progress_show("reading", file->offset, file->size);
+    return (size_t)count;
+}
+
+static void close_file(Input *input)
+{
+    int descriptor = ((FileInput *)input)->descriptor;
+    if (descriptor != STDIN_FILENO)
+        close(descriptor);
+}
+
+Input *input_open(const char *path)
+{
+    bool is_stdin = !path || strcmp(path, "-") == 0;
+    FileInput *file = NEW(FileInput);
+    file->input =
+        (Input){.name = is_stdin ? "stdin" : path, .produce = read_file, .release = close_file};
+    file->descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY);
+    struct stat status;
+    if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0)
+        fail("%s: cannot open: %s", file->input.name, strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        fail("%s: this is a folder; name a file, or for an Instruments .trace run xct-export",
+             file->input.name);
+    file->is_regular = S_ISREG(status.st_mode);
+    if (file->is_regular) {
+        file->offset = (uint64_t)lseek(file->descriptor, 0, SEEK_CUR);
+        file->size = (uint64_t)status.st_size;
+    } else {
+        file_widen_pipe(file->descriptor);
+    }
+    return &file->input;
+}
+
+void *input_new_layer(Input *source, size_t size,
+                      size_t (*produce)(Input *input, char *bytes, size_t size))
+{
+    Input *layer = memory_zeroed(1, size);
+    layer->name = source->name;
+    layer->produce = produce;
+    layer->source = source;
+    layer->tolerates_cut = source->tolerates_cut;
+    return layer;
+}
+
+static size_t produce(Input *input, char *bytes, size_t size)
+{
+    size_t count = input->ended ? 0 : input->produce(input, bytes, size);
+    input->ended = count == 0;
+    return count;
+}
+
+static Text unread(const Input *input)
+{
+    return text_from(buffer_text(&input->ahead), input->ahead_start);
+}
+
+Text input_peek(Input *input, size_t size)
+{
+    Buffer *ahead = &input->ahead;
+    while (unread(input).size < size && !input->ended) {
+        if (input->ahead_start > 0) {
+            ahead->size -= input->ahead_start;
+            memmove(ahead->data, ahead->data + input->ahead_start, ahead->size);
+            input->ahead_start = 0;
+        }
+        ahead->size += produce(input, buffer_reserve(ahead, PEEK_BLOCK_SIZE), PEEK_BLOCK_SIZE);
+    }
+    return unread(input);
+}
+
+void input_skip(Input *input, size_t size)
+{
+    input->ahead_start += size;
+}
+
+size_t input_read(Input *input, char *bytes, size_t size)
+{
+    Text peeked = text_head(unread(input), size);
+    if (peeked.size == 0)
+        return produce(input, bytes, size);
+    memcpy(bytes, peeked.data, peeked.size);
+    input_skip(input, peeked.size);
+    return peeked.size;
+}
+
+bool input_was_cut(const Input *input)
+{
+    while (input && !input->was_cut)
+        input = input->source;
+    return input != NULL;
+}
+
+bool input_file_range(const Input *input, FileRange *range)
+{
+    const FileInput *file = (const FileInput *)input;
+    if (input->produce != read_file || !file->is_regular)
+        return false;
+    uint64_t start = file->offset - unread(input).size;
+    *range = (FileRange){file->descriptor, start, MAX(file->size, start) - start};
+    return true;
+}
+
+void input_close(Input *input)
+{
+    while (input) {
+        Input *source = input->source;
+        if (input->release)
+            input->release(input);
+        buffer_free(&input->ahead);
+        free(input);
+        input = source;
+    }
+}

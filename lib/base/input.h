@@ -1,0 +1,54 @@
+// A stream of bytes: a file, a pipe, or a layer that unpacks another stream.
+#ifndef BASE_INPUT_H
+#define BASE_INPUT_H
+
+#include <stdint.h>
+
+#include "base/buffer.h"
+
+typedef struct Input Input;
+
+// A layer is a struct that starts with an Input, and comes from input_new_layer.
+struct Input {
+    const char *name; // for messages
+    size_t (*produce)(Input *input, char *bytes, size_t size);
+    void (*release)(Input *input); // may be NULL
+    Input *source;
+    bool tolerates_cut; // a compressed stream that stops short ends there, instead of failing
+    bool was_cut;
+    bool ended;
+    Buffer ahead; // peeked, and from `ahead_start` on not yet read
+    size_t ahead_start;
+};
+
+// NULL and "-" are stdin. The path must outlive the stream.
+Input *input_open(const char *path);
+
+// A zeroed struct of `size` bytes that reads from `source` and owns it.
+void *input_new_layer(Input *source, size_t size,
+                      size_t (*produce)(Input *input, char *bytes, size_t size));
+
+// At least `size` of the coming bytes, or all that are left. They stay unread, and the view is
+// valid until the next peek or read.
+Text input_peek(Input *input, size_t size);
+
+// Passes over bytes that the last peek showed.
+void input_skip(Input *input, size_t size);
+
+// Reads up to `size` bytes, and returns 0 only at the end.
+size_t input_read(Input *input, char *bytes, size_t size);
+
+// Whether this stream, or one under it, stopped short.
+bool input_was_cut(const Input *input);
+
+// The unread part of a regular file, for pread. False for pipes and layers.
+typedef struct {
+    int descriptor;
+    uint64_t start, size;
+} FileRange;
+bool input_file_range(const Input *input, FileRange *range);
+
+// Closes the streams under it too.
+void input_close(Input *input);
+
+#endif

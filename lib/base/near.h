@@ -1,0 +1,10 @@
+// Suggestions for a mistyped name.
+#ifndef BASE_NEAR_H
+#define BASE_NEAR_H
+
+#include "base/buffer.h"
+
+// Appends the few `names` that come nearest to `typed`, as "a, b, c".
+void near_names(Buffer *out, Text typed, const Text *names, size_t count);
+
+#endif

@@ -1,0 +1,90 @@
+#include "base/text.h"
+
+#include "base/memory.h"
+
+int text_compare(Text a, Text b)
+{
+    size_t common = a.size < b.size ? a.size : b.size;
+    int order = common ? memcmp(a.data, b.data, common) : 0;
+    return order ? order : COMPARE(a.size, b.size);
+}
+
+size_t text_find(Text text, const char *needle)
+{
+    size_t size = strlen(needle);
+    for (size_t at = 0; size > 0 && at + size <= text.size; at++) {
+        const char *first = memchr(text.data + at, needle[0], text.size - size - at + 1);
+        if (!first)
+            break;
+        at = (size_t)(first - text.data);
+        if (memcmp(first, needle, size) == 0)
+            return at;
+    }
+    return TEXT_NOT_FOUND;
+}
+
+bool text_contains(Text text, const char *needle)
+{
+    return text_find(text, needle) != TEXT_NOT_FOUND;
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+Text text_trim(Text text)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+    while (text.size > 0) {
+        if (is_blank(text.data[0]))
+            text = text_from(text, 1);
+        else if (is_blank(text.data[text.size - 1]))
+            text.size--;
+        else if (text_ends_with(text, no_break_space))
+            text.size -= 2;
+        else if (!text_skip(&text, no_break_space))
+            break;
+    }
+    return text;
+}
+
+bool text_split(Text *rest, char separator, Text *piece)
+{
+    if (!rest->data)
+        return false;
+    const char *found = memchr(rest->data, separator, rest->size);
+    *piece = found ? (Text){rest->data, (size_t)(found - rest->data)} : *rest;
+    *rest = found ? text_from(*rest, piece->size + 1) : (Text){NULL, 0};
+    return true;
+}
+
+size_t text_utf8_length(Text text)
+{
+    if (text.size == 0)
+        return 0;
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    unsigned lead = bytes[0];
+    if (lead < 0x80)
+        return 1;
+    size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+    if (lead < 0xc2 || lead > 0xf4 || text.size < length)
+        return 0;
+    // The second byte's range rules out overlong forms, surrogates and what is past U+10FFFF.
+    unsigned low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+    unsigned high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+    if (bytes[1] < low || bytes[1] > high)
+        return 0;
+    for (size_t i = 2; i < length; i++)
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+    return length;
+}
+
+char *text_copy(Text text)
+{
+    char *copy = memory_zeroed(text.size + 1, 1);
+    if (text.size)
+        memcpy(copy, text.data, text.size);
+    return copy;
+}

@@ -1,0 +1,27 @@
+// Turns a record of CSV, or of TSV with quoted fields, into a plain line of cells.
+#ifndef TSV_QUOTED_H
+#define TSV_QUOTED_H
+
+#include <csv.h>
+
+#include "base/buffer.h"
+
+typedef struct {
+    struct csv_parser parser;
+    Buffer line;
+    size_t field_count;
+    bool is_whole;
+} QuotedRecord;
+
+void quoted_init(QuotedRecord *record);
+void quoted_start(QuotedRecord *record, char separator);
+
+// Takes the record's next line, and returns true if that was its last.
+bool quoted_add_line(QuotedRecord *record, Text line);
+
+// The cells, separated by tabs and padded like a line of base/lines.h.
+Text quoted_cells(QuotedRecord *record);
+
+void quoted_free(QuotedRecord *record);
+
+#endif

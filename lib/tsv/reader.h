@@ -1,0 +1,92 @@
+// The one table reader: TSV as our filters write it, and whatever a spreadsheet makes of that.
+//
+//     TsvReader *table = tsv_open(files);
+//     int dur = tsv_require(table, "dur", "pipe a trace through pftrace2tsv");
+//     while (tsv_next(table))
+//         total_ns += tsv_int_or(table, dur, 0);
+//     tsv_close(table);
+//
+// Cells keep their escapes, and are valid until the next row. Every fault ends the program.
+#ifndef TSV_READER_H
+#define TSV_READER_H
+
+#include <stdint.h>
+
+#include "base/cli.h"
+#include "base/fail.h"
+
+// The column that a table lacks. Its cell is empty in every row.
+enum { TSV_ABSENT = -1 };
+enum { TSV_MAX_COLUMNS = 10000 };
+
+// What the inline functions need. The rest of a reader is private to reader.c.
+typedef struct {
+    const char *line;
+    uint32_t *starts; // cell N is from starts[N] up to the tab before starts[N + 1]
+    unsigned filled;  // the cells from here on are empty, and have no start
+    int kind;
+    char separator;
+    char decimal_mark; // 0 until a cell has shown it
+} TsvReader;
+
+// Reads the files as one table, or stdin if there are none. They may be in gzip or zstd.
+TsvReader *tsv_open(Words files);
+TsvReader *tsv_open_file(const char *path);
+void tsv_close(TsvReader *table);
+
+// The current file, for messages.
+const char *tsv_file_name(const TsvReader *table);
+
+int tsv_column_count(const TsvReader *table);
+const char *tsv_column_name(const TsvReader *table, int column);
+
+// The column of that name, in any case, or TSV_ABSENT.
+int tsv_column(const TsvReader *table, const char *name);
+
+// The same, or a failure that lists the table's columns and ends with `remedy`.
+int tsv_require(const TsvReader *table, const char *name, const char *remedy);
+
+// Skips all rows but those of these kinds, whose list ends with NULL and outlives the reader.
+// A `loss` row that affects one of them is repeated as a warning. With no `kind` column, every
+// row counts as the first kind.
+void tsv_take_kinds(TsvReader *table, const char *const *kinds);
+
+// Repeats only the `loss` rows that affect these kinds, where those are fewer than the taken ones.
+void tsv_heed_loss_of(TsvReader *table, const char *const *kinds);
+
+bool tsv_next(TsvReader *table);
+
+// The row's kind, as a position in the list of tsv_take_kinds.
+static inline int tsv_kind(const TsvReader *table)
+{
+    return table->kind;
+}
+
+// Eight bytes after a cell that is not empty may be read.
+static inline Text tsv_cell(const TsvReader *table, int column)
+{
+    if ((unsigned)column >= table->filled)
+        return TEXT("");
+    const uint32_t *start = table->starts + column;
+    return (Text){table->line + start[0], start[1] - start[0] - 1};
+}
+
+// The cell without the spaces around it, for names that people type.
+static inline Text tsv_trimmed(const TsvReader *table, int column)
+{
+    return text_trim(tsv_cell(table, column));
+}
+
+// Fails with the file and line of the row.
+_Noreturn void tsv_fail(const TsvReader *table, const char *format, ...) PRINTF_LIKE(2);
+
+// Fails if `ts` is less than *latest_ts, and then moves that up to it.
+static inline void tsv_check_order(const TsvReader *table, int64_t *latest_ts, int64_t ts)
+{
+    if (ts < *latest_ts)
+        tsv_fail(table, "this row is earlier than the one before; give one trace at a time, "
+                        "with its rows sorted by ts");
+    *latest_ts = ts;
+}
+
+#endif

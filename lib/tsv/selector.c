@@ -1,0 +1,59 @@
+#include "tsv/selector.h"
+
+#include <fnmatch.h>
+
+#include "base/near.h"
+#include "base/parse.h"
+#include "tsv/escape.h"
+
+Selector selector_make(const char *what, const char *pattern)
+{
+    Selector selector = {.what = what, .pattern = pattern};
+    if (!pattern || !parse_int(text_of(pattern), &selector.id))
+        selector.id = SELECTOR_NO_ID;
+    return selector;
+}
+
+static bool matches_name(Selector *selector, Text name)
+{
+    selector->raw_name.size = 0;
+    tsv_unescape(&selector->raw_name, name);
+    const char *raw = buffer_string(&selector->raw_name);
+    // A name such as "-[View draw]" stands for itself, although it is a glob too.
+    return text_is(name, selector->pattern) || strcmp(raw, selector->pattern) == 0 ||
+           fnmatch(selector->pattern, raw, 0) == 0;
+}
+
+bool selector_matches(Selector *selector, Text name, int64_t id)
+{
+    if (!selector->pattern)
+        return true;
+    uint32_t number = intern_add(&selector->names, name);
+    if (number == selector->name_matches.count)
+        ARRAY_PUSH(&selector->name_matches, matches_name(selector, name));
+    bool matches =
+        selector->name_matches.items[number] || (id != SELECTOR_NO_ID && id == selector->id);
+    selector->has_matched |= matches;
+    return matches;
+}
+
+void selector_require_match(const Selector *selector)
+{
+    if (!selector->pattern || selector->has_matched)
+        return;
+    Buffer near = {0};
+    near_names(&near, text_of(selector->pattern), selector->names.texts.items,
+               selector->names.texts.count);
+    if (near.size == 0)
+        fail("no %s matches '%s', and the input names none; choose by number, or record names",
+             selector->what, selector->pattern);
+    fail("no %s matches '%s'; the nearest are: %s", selector->what, selector->pattern,
+         buffer_string(&near));
+}
+
+void selector_free(Selector *selector)
+{
+    intern_free(&selector->names);
+    free(selector->name_matches.items);
+    buffer_free(&selector->raw_name);
+}

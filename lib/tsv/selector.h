@@ -1,0 +1,30 @@
+// A PROCESS, THREAD or SLICE from the command line: a name, a glob, or a pid or tid.
+#ifndef TSV_SELECTOR_H
+#define TSV_SELECTOR_H
+
+#include "base/buffer.h"
+#include "base/intern.h"
+
+enum { SELECTOR_NO_ID = -1 };
+
+typedef struct {
+    const char *what, *pattern;
+    int64_t id;
+    bool has_matched;
+    Intern names;
+    ARRAY(bool) name_matches;
+    Buffer raw_name;
+} Selector;
+
+// `what` is "process" or the like, for the message. A NULL pattern matches everything.
+Selector selector_make(const char *what, const char *pattern);
+
+// `name` is a cell. Each distinct name is held against the glob once.
+bool selector_matches(Selector *selector, Text name, int64_t id);
+
+// Fails, with the nearest of the names that it was shown, if none matched.
+void selector_require_match(const Selector *selector);
+
+void selector_free(Selector *selector);
+
+#endif

@@ -1,0 +1,37 @@
+# shellcheck shell=sh
+# What the scripts share with the filters: messages, exit statuses and the version.
+# A script sets `share` to this folder before it reads this file.
+
+program=${0##*/}
+# The filters are beside an installed script, and in build/bin for one in the source tree.
+PATH=$(dirname "$0"):${share:?}/../build/bin:$PATH
+
+warning() {
+    printf '%s: warning: %s\n' "$program" "$*" >&2
+}
+
+fail() {
+    printf '%s: %s\n' "$program" "$*" >&2
+    exit 1
+}
+
+fail_usage() {
+    printf "%s: %s\nTry '%s --help'.\n" "$program" "$*" "$program" >&2
+    exit 2
+}
+
+show_version() {
+    echo "$program (tabtrace) 0.1.0"
+    exit 0
+}
+
+# Sets `scratch` to a new folder, which goes when the script ends, however it ends.
+make_scratch() {
+    scratch=$(mktemp -d "${TMPDIR:-/tmp}/tabtrace.XXXXXX" 2>/dev/null) ||
+        fail "cannot write in ${TMPDIR:-/tmp}; set TMPDIR to a writable folder with room"
+    trap 'rm -rf "$scratch"' EXIT
+    trap 'exit 129' HUP
+    trap 'exit 130' INT
+    trap 'exit 141' PIPE
+    trap 'exit 143' TERM
+}

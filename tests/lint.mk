@@ -1,0 +1,49 @@
+# make lint     every checker, over all code and pages
+# make format   rewrites the C and Python files in the house style
+
+C_SOURCES := $(wildcard filters/*.c lib/*/*.c tests/*/*.c)
+C_HEADERS := $(wildcard lib/*/*.h tests/*/*.h)
+with_first_line = $(shell find .ci pipelines tests -type f ! -name '*.*' \
+	-exec awk 'FNR == 1 && /^.!.*$1/ { print FILENAME }' {} +)
+SHELL_FILES = $(call with_first_line,sh$$) $(shell find pipelines tests -name '*.sh')
+PYTHON_TOOLS = $(call with_first_line,python) $(shell find tests/tools -name '*.py')
+PYTHON_FILES = $(sort $(PYTHON_TOOLS) $(shell find tests -name '*.py'))
+C_STAMPS := $(C_SOURCES:%=$(BUILD)/lint/%.ok)
+
+.PHONY: lint lint-all lint-format lint-c lint-shell lint-man lint-python format
+
+lint:
+	@$(MAKE) -s -k $(JOBS) lint-all
+	@echo "lint: clean"
+
+lint-all: lint-format lint-shell lint-man lint-python lint-c
+
+lint-format:
+	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+
+lint-c: $(C_STAMPS)
+
+$(C_STAMPS): $(BUILD)/lint/%.ok: % .clang-tidy | $(GENERATED)
+	@mkdir -p $(@D)
+	$(COMPILE) -Werror -MMD -MP -MT $@ -MF $@.d -c -o $@.o $<
+	clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(WARNINGS) >$@.log 2>&1 || \
+		{ cat $@.log; exit 1; }
+	@touch $@
+
+lint-shell:
+	shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
+
+lint-man:
+	mandoc -T lint -W warning $(wildcard man/*.[1-9]) </dev/null
+
+lint-python:
+	ruff check --quiet $(PYTHON_FILES)
+	ruff format --quiet --diff $(PYTHON_FILES)
+	MYPYPATH=tests/tools mypy --strict --scripts-are-modules --no-error-summary \
+		--cache-dir $(BUILD)/lint/mypy $(PYTHON_TOOLS)
+
+format:
+	clang-format -i $(C_SOURCES) $(C_HEADERS)
+	ruff format --quiet $(PYTHON_FILES)
+
+-include $(wildcard $(C_STAMPS:%=%.d))

@@ -1,0 +1,42 @@
+# make test             every test; CORPUS names the folder of real traces, if there is one
+# make test-NAME        tests/command/test_NAME.py alone
+# make unit-NAME        tests/unit/NAME_test.c alone
+# make test-sanitized   every test, under AddressSanitizer and UBSan
+
+CORPUS ?= ../shared/corpus
+PYTHON ?= python3
+JOBS := $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+UNIT_NAMES := $(patsubst tests/unit/%_test.c,%,$(wildcard tests/unit/*_test.c))
+UNIT_PROGRAMS := $(UNIT_NAMES:%=$(BUILD)/unit/%_test)
+UNIT_TESTS := $(UNIT_NAMES:%=unit-%)
+COMMAND_TESTS := $(patsubst tests/command/test_%.py,test-%,$(wildcard tests/command/test_*.py))
+
+RESULTS := $(BUILD)/results
+RUN_TEST = TABTRACE_BUILD="$(abspath $(BUILD))" TABTRACE_CORPUS="$(abspath $(CORPUS))" \
+	$(PYTHON) -B tests/tools/run-test --result $(RESULTS)/$@
+
+.PHONY: test test-sanitized $(UNIT_TESTS) $(COMMAND_TESTS)
+
+test:
+	@tests/tools/install-packages build test
+	@rm -rf $(RESULTS)
+	@$(MAKE) -s $(JOBS) all $(UNIT_PROGRAMS)
+	@$(MAKE) -s -k $(JOBS) $(UNIT_TESTS) $(COMMAND_TESTS); status=$$?; \
+		tests/tools/add-results $(RESULTS)/* && exit $$status
+
+test-sanitized:
+	@TABTRACE_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)"
+
+$(COMMAND_TESTS): test-%: all
+	@$(RUN_TEST) tests/command/test_$*.py
+
+$(UNIT_TESTS): unit-%: $(BUILD)/unit/%_test
+	@$(RUN_TEST) $<
+
+$(UNIT_PROGRAMS): EXTRA_LIBS = $(XML_LIBS) $(PROTOBUF_LIBS)
+$(UNIT_PROGRAMS): $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/unit/check.o \
+		$(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)
