@@ -1,0 +1,27 @@
+#include "power/freqsum.h"
+#include "tsv/writer.h"
+
+int main(int argc, char **argv)
+{
+    FreqsumOptions chosen = {0};
+    const char *every = NULL;
+    const CliOption options[] = {
+        {'a', "all", NULL, "other clocks too, many of which are not frequencies",
+         .flag = &chosen.all_clocks},
+        {0, "every", "DUR", "a summary for each interval, such as 1s", .value = &every},
+        {0},
+    };
+    const Cli cli = {
+        .name = "freqsum",
+        .synopsis = "[-a] [--every DUR] [FILE ...]",
+        .summary = "Sums the time that each CPU and device spent at each frequency and idle state.",
+        .example = "pftrace2tsv < trace.pftrace | freqsum",
+        .options = options,
+    };
+    Words files = cli_parse(&cli, argc, argv);
+    chosen.every_ns = every ? cli_period("--every", every) : 0;
+    TsvReader *table = tsv_open(files);
+    freqsum_run(table, chosen);
+    tsv_close(table);
+    return tsv_finish();
+}

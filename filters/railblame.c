@@ -1,0 +1,34 @@
+#include "power/railblame.h"
+#include "tsv/writer.h"
+
+int main(int argc, char **argv)
+{
+    const char *group = NULL;
+    const char *every = NULL;
+    Words rails = {0};
+    const CliOption options[] = {
+        {'g', "group", "GROUP", "process (default), thread or package", .value = &group},
+        {'r', "rail", "RAIL=CPUS", "the CPUs that a rail feeds, as in cpu.little=0-3; repeatable",
+         .values = &rails},
+        {0, "every", "DUR", "a summary for each interval, such as 1s", .value = &every},
+        {0},
+    };
+    const Cli cli = {
+        .name = "railblame",
+        .synopsis = "[-g GROUP] [-r RAIL=CPUS] [--every DUR] [FILE ...]",
+        .summary = "Splits the measured energy of the CPU rails among the processes that ran.\n"
+                   "The sum is measured, and the split is an estimate.",
+        .example = "pftrace2tsv < trace.pftrace | railblame -g package",
+        .options = options,
+    };
+    Words files = cli_parse(&cli, argc, argv);
+    RailblameOptions chosen = {.group =
+                                   (RailblameGroup)cli_choice("--group", group, RAILBLAME_GROUPS),
+                               .every_ns = every ? cli_period("--every", every) : 0};
+    chosen.rails = cpu_rails_make(rails);
+    free((void *)rails.items);
+    TsvReader *table = tsv_open(files);
+    railblame_run(table, chosen);
+    tsv_close(table);
+    return tsv_finish();
+}

@@ -1,0 +1,32 @@
+#include "power/railsum.h"
+#include "tsv/writer.h"
+
+int main(int argc, char **argv)
+{
+    const char *group = NULL;
+    const char *slice = NULL;
+    const char *every = NULL;
+    const CliOption options[] = {
+        {'g', "group", "GROUP", "rail (default), subsystem, total, battery, consumer or package",
+         .value = &group},
+        {'s', "slice", "SLICE", "only the time within these slices, for each name",
+         .value = &slice},
+        {0, "every", "DUR", "a summary for each interval, such as 1s", .value = &every},
+        {0},
+    };
+    const Cli cli = {
+        .name = "railsum",
+        .synopsis = "[-g GROUP] [-s SLICE] [--every DUR] [FILE ...]",
+        .summary = "Sums the energy that a phone's power rails measured, largest first.",
+        .example = "pftrace2tsv < trace.pftrace | railsum -g subsystem",
+        .options = options,
+    };
+    Words files = cli_parse(&cli, argc, argv);
+    RailsumOptions chosen = {.group = (RailsumGroup)cli_choice("--group", group, RAILSUM_GROUPS),
+                             .slice = slice,
+                             .every_ns = every ? cli_period("--every", every) : 0};
+    TsvReader *table = tsv_open(files);
+    railsum_run(table, chosen);
+    tsv_close(table);
+    return tsv_finish();
+}

@@ -1,0 +1,259 @@
+#include "power/battery.h"
+
+#include "tsv/number.h"
+
+enum { SECONDS_PER_HOUR = 3600 };
+
+// No phone takes 20 A or holds 20 Ah, and no cell has 100 V. Greater figures are in millionths.
+enum { MOST_MA = 20000, MOST_MAH = 20000, MOST_MV = 100000 };
+
+// A counter moves in steps, so it may be a few times off. A wrong unit is a thousand times off.
+enum { WRONG_UNIT_RATIO = 100, DISAGREEING_RATIO = 5 };
+
+typedef enum { CURRENT, CHARGE, VOLTAGE, PERCENT, OTHER } Quantity;
+
+Batteries battery_make(const TsvReader *table, Backlog *backlog, Ledger *ledger)
+{
+    return (Batteries){.backlog = backlog,
+                       .ledger = ledger,
+                       .name = tsv_column(table, "name"),
+                       .value = tsv_column(table, "value")};
+}
+
+// "batt.current_ua" is of the battery "battery", and "batt.left.current_ua" of "left".
+static Quantity parse_name(Text name, Text *battery)
+{
+    static const char *const endings[] = {".current_ua", ".charge_uah", ".voltage_uv",
+                                          ".capacity_pct"};
+    Quantity quantity = CURRENT;
+    while (quantity < OTHER && !text_ends_with(name, endings[quantity]))
+        quantity++;
+    if (quantity < OTHER) {
+        *battery = text_head(name, name.size - strlen(endings[quantity]));
+        if (!text_skip(battery, "batt."))
+            *battery = TEXT("battery");
+    }
+    return quantity;
+}
+
+bool battery_is_usable(Text name)
+{
+    Text battery;
+    return parse_name(name, &battery) <= CHARGE;
+}
+
+static Gauge new_gauge(Ledger *ledger)
+{
+    return (Gauge){.meter = ledger_add_meter(ledger, (uint32_t)ledger->meters.count)};
+}
+
+static void add_battery(Batteries *batteries)
+{
+    Battery battery = {
+        .polled_current = NAN, .polled_charge = NAN, .volts = NAN, .first_percent = NAN};
+    battery.current = new_gauge(batteries->ledger);
+    battery.power = new_gauge(batteries->ledger);
+    battery.charge = new_gauge(batteries->ledger);
+    ARRAY_PUSH(&batteries->batteries, battery);
+}
+
+void battery_read(Batteries *batteries, TsvReader *table, int64_t ts)
+{
+    Text name;
+    Quantity quantity = parse_name(tsv_trimmed(table, batteries->name), &name);
+    if (quantity == OTHER)
+        return;
+    double value = tsv_number(table, batteries->value);
+    if (!(fabs(value) <= 0x1p63))
+        tsv_fail(table, "a battery row needs a value that fits in 64 bits; correct the cell");
+    // Android gives the least integer for a quantity that the hardware cannot measure.
+    if (value <= INT32_MIN || (quantity != CURRENT && value <= 0))
+        return;
+    uint32_t number = intern_add(&batteries->names, name);
+    if (number == batteries->batteries.count)
+        add_battery(batteries);
+    Battery *battery = &batteries->batteries.items[number];
+    if (quantity == CURRENT) {
+        battery->polled_current = value;
+    } else if (quantity == CHARGE) {
+        battery->polled_charge = value;
+    } else if (quantity == VOLTAGE) {
+        battery->volts = value / (value < MOST_MV ? 1e3 : 1e6);
+    } else {
+        battery->first_percent = isnan(battery->first_percent) ? value : battery->first_percent;
+        battery->last_percent = value;
+    }
+    if (!battery->is_polled)
+        ARRAY_PUSH(&batteries->polled, number);
+    battery->is_polled = true;
+    batteries->poll_ts = ts;
+}
+
+// A level is charge. The others are rates, which change in a straight line between samples.
+static void sample(Batteries *batteries, Gauge *gauge, double value, bool is_level)
+{
+    if (isnan(value))
+        return;
+    if (gauge->has_sample) {
+        int64_t ns = batteries->poll_ts - gauge->ts;
+        double amount = is_level ? (value - gauge->value) * SECONDS_PER_HOUR
+                                 : (value + gauge->value) / 2 * (double)ns / 1e9;
+        backlog_replace(batteries->backlog, gauge->place,
+                        &(Event){.type = EVENT_SPAN,
+                                 .subject = gauge->meter,
+                                 .start_ns = gauge->ts,
+                                 .end_ns = batteries->poll_ts,
+                                 .amount = amount});
+        gauge->rise += MAX(amount, 0);
+        gauge->fall += MAX(-amount, 0);
+        gauge->measured_ns += ns;
+    }
+    gauge->has_sample = true;
+    gauge->ts = batteries->poll_ts;
+    gauge->place = backlog_add(batteries->backlog, (Event){.type = EVENT_PENDING});
+    gauge->value = value;
+    gauge->greatest = MAX(gauge->greatest, fabs(value));
+}
+
+void battery_end_poll(Batteries *batteries)
+{
+    for (size_t i = 0; i < batteries->polled.count; i++) {
+        Battery *battery = &batteries->batteries.items[batteries->polled.items[i]];
+        sample(batteries, &battery->current, battery->polled_current, false);
+        sample(batteries, &battery->power, battery->polled_current * battery->volts, false);
+        sample(batteries, &battery->charge, battery->polled_charge, true);
+        battery->polled_current = battery->polled_charge = NAN;
+        battery->is_polled = false;
+    }
+    batteries->polled.count = 0;
+}
+
+static double net_of(const Gauge *gauge)
+{
+    return gauge->rise - gauge->fall;
+}
+
+// Above 0 if the battery filled, below if it drained, and 0 if nothing shows.
+static double trend_of(const Battery *battery)
+{
+    if (net_of(&battery->charge) != 0 || isnan(battery->first_percent))
+        return net_of(&battery->charge);
+    return battery->last_percent - battery->first_percent;
+}
+
+static double check_sign(const Battery *battery)
+{
+    double trend = trend_of(battery);
+    if (trend == 0)
+        warning("the battery's charge did not move or was not recorded, so the sign and unit of "
+                "its current are unchecked; unplug the phone, and record BATTERY_COUNTER_CHARGE "
+                "for longer");
+    if (trend * net_of(&battery->current) >= 0)
+        return -1;
+    warning("this phone's current has the opposite sign to Android's, as its charge shows; the "
+            "figures are corrected");
+    return 1;
+}
+
+// Sets the factors that make the current and the charge millionths.
+static void check_units(const Battery *battery, double *current_scale, double *charge_scale)
+{
+    double by_charge = fabs(ledger_rate(net_of(&battery->charge), battery->charge.measured_ns));
+    double by_current = fabs(ledger_rate(net_of(&battery->current), battery->current.measured_ns));
+    bool could_be_ma = battery->current.greatest < MOST_MA;
+    if (battery->charge.has_sample && battery->charge.greatest < MOST_MAH) {
+        warning("this phone reports its charge in mAh where µAh are due; the figures are "
+                "corrected");
+        *charge_scale = 1000;
+        by_charge *= 1000;
+    }
+    if (could_be_ma && by_current > 0 && by_charge > by_current * WRONG_UNIT_RATIO) {
+        warning("this phone reports its current in mA where µA are due, as its charge counter "
+                "shows; the figures are corrected");
+        *current_scale = 1000;
+        by_current *= 1000;
+    }
+    if (by_charge > 0 &&
+        (by_charge > by_current * DISAGREEING_RATIO || by_current > by_charge * DISAGREEING_RATIO))
+        warning("the current's mean is %.1f mA, but the charge counter's %.1f mA; the counter "
+                "moves in steps, so record for longer",
+                by_current, by_charge);
+}
+
+static void calibrate(const Battery *battery, Ledger *ledger)
+{
+    double sign = battery->current.measured_ns > 0 ? check_sign(battery) : -1;
+    double current_scale = 1;
+    double charge_scale = 1;
+    check_units(battery, &current_scale, &charge_scale);
+    ledger->meters.items[battery->current.meter].scale = sign * current_scale;
+    ledger->meters.items[battery->power.meter].scale = sign * current_scale;
+    ledger->meters.items[battery->charge.meter].scale = -charge_scale;
+    // A counter may waver a little while it falls.
+    if (trend_of(battery) > 0 || battery->charge.rise > battery->charge.fall / 10 ||
+        sign * net_of(&battery->current) < 0)
+        warning("the phone was charging, so its battery figures say nothing of its use; unplug "
+                "it and use adb over Wi-Fi, or read the rails");
+    if (battery->power.measured_ns == 0)
+        warning("power and energy need both current and voltage; record "
+                "BATTERY_COUNTER_CURRENT and BATTERY_COUNTER_VOLTAGE");
+}
+
+static void finish_gauge(const Gauge *gauge, Backlog *backlog)
+{
+    Event last = {.type = EVENT_GAP, .subject = gauge->meter, .start_ns = gauge->ts};
+    if (gauge->has_sample)
+        backlog_replace(backlog, gauge->place, &last);
+}
+
+void battery_finish(Batteries *batteries)
+{
+    battery_end_poll(batteries);
+    bool is_measured = false;
+    for (size_t i = 0; i < batteries->batteries.count; i++) {
+        const Battery *battery = &batteries->batteries.items[i];
+        finish_gauge(&battery->current, batteries->backlog);
+        finish_gauge(&battery->power, batteries->backlog);
+        finish_gauge(&battery->charge, batteries->backlog);
+        if (battery->current.measured_ns > 0 || net_of(&battery->charge) != 0) {
+            calibrate(battery, batteries->ledger);
+            is_measured = true;
+        }
+    }
+    if (!is_measured)
+        fail("the battery has neither two samples of current nor a charge that moves; record "
+             "BATTERY_COUNTER_CURRENT and BATTERY_COUNTER_CHARGE, for longer");
+}
+
+void battery_add_rows(const Batteries *batteries, const Window *window, UsageTable *table)
+{
+    for (uint32_t i = 0; i < batteries->batteries.count; i++) {
+        const Battery *battery = &batteries->batteries.items[i];
+        Tally current = ledger_tally(window, battery->current.meter);
+        Tally power = ledger_tally(window, battery->power.meter);
+        // Either of the current and the charge counter stands in for the other.
+        Tally charge =
+            net_of(&battery->charge) != 0 ? ledger_tally(window, battery->charge.meter) : current;
+        if (battery->current.measured_ns == 0)
+            current = charge;
+        Usage row = {.name = intern_text(&batteries->names, i),
+                     .label = TEXT(""),
+                     .subsystem = TEXT(""),
+                     .samples = current.samples,
+                     .measured_ns = current.measured_ns,
+                     .energy_uws = power.measured_ns ? power.whole_amount : NAN,
+                     .avg_mw = ledger_rate(power.amount, power.measured_ns),
+                     .peak_mw = ledger_peak(window, battery->power.meter),
+                     .avg_ma = ledger_rate(current.amount, current.measured_ns),
+                     .charge_mah =
+                         charge.measured_ns ? charge.amount / SECONDS_PER_HOUR / 1000 : NAN};
+        ARRAY_PUSH(&table->rows, row);
+    }
+}
+
+void battery_free(Batteries *batteries)
+{
+    intern_free(&batteries->names);
+    free(batteries->batteries.items);
+    free(batteries->polled.items);
+}

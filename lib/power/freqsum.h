@@ -1,0 +1,14 @@
+// How long each CPU and device spent at each frequency and in each idle state.
+#ifndef POWER_FREQSUM_H
+#define POWER_FREQSUM_H
+
+#include "tsv/reader.h"
+
+typedef struct {
+    bool all_clocks;
+    int64_t every_ns; // 0 for one interval
+} FreqsumOptions;
+
+void freqsum_run(TsvReader *table, FreqsumOptions options);
+
+#endif

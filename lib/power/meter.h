@@ -1,0 +1,49 @@
+// Turns the samples of a cumulative energy counter into spans of use, and weeds out what is not
+// use: repeats, a second recording session, a false sample, a reset.
+#ifndef POWER_METER_H
+#define POWER_METER_H
+
+#include "base/text.h"
+#include "power/backlog.h"
+
+// What a trace without rails is told.
+#define METER_NO_RAILS                                                                             \
+    "the input has no power rails; record the data source android.power with "                     \
+    "collect_power_rails (android-capture power does) on a phone that has them, such as a "        \
+    "Pixel 6 or later, and keep the kind rail if you give pftrace2tsv -k"
+
+typedef struct {
+    int64_t ts, uws, session;
+    Load load; // cumulative too
+    uint64_t place;
+} Reading;
+
+// It starts as {.subject = N}.
+typedef struct {
+    uint32_t subject;
+    Reading good;
+    Reading doubtful; // does not follow `good`; the next sample tells which of the two to trust
+    bool has_good, has_doubtful;
+    bool has_rival; // another session has sampled since `good`, at `rival_ts`
+    int64_t rival_ts;
+    uint64_t spans, faults;
+} Meter;
+
+// Readings come in time order.
+void meter_read(Meter *meter, Backlog *backlog, Reading reading);
+
+// Leaves nothing of this meter pending.
+void meter_finish(Meter *meter, Backlog *backlog);
+
+// One warning for all the meters with the same trouble. It starts as {0}.
+typedef struct {
+    size_t faulty, unmeasured, measured;
+    Text first_faulty, first_unmeasured;
+} MeterReport;
+
+void meter_report_add(MeterReport *report, const Meter *meter, Text name);
+
+// Warns, and fails if nothing was measured at all.
+void meter_report_tell(const MeterReport *report);
+
+#endif

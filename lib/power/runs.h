@@ -1,0 +1,40 @@
+// Follows what runs on each CPU and at what frequency, and queues it as weighted runs.
+#ifndef POWER_RUNS_H
+#define POWER_RUNS_H
+
+#include "power/backlog.h"
+#include "power/cpu_rails.h"
+
+typedef struct {
+    uint32_t owner;
+    int64_t settled_ns, until_ns; // of the current run
+    double weight_per_ns;         // 0 while the frequency is unknown
+    double max_khz;
+    uint64_t rails; // a bit for each rail that feeds it
+    bool has_run;
+} CpuRun;
+
+// It starts as {.backlog, .traced_until_ns = the earliest time}.
+typedef struct {
+    Backlog *backlog;
+    ARRAY(CpuRun) cpus;
+    double rail_weights[MAX_CPU_RAILS];
+    int64_t untraced_ns, traced_until_ns;
+    bool has_frequency;
+} Runs;
+
+CpuRun *runs_cpu(Runs *runs, size_t cpu);
+
+// Notes that the scheduler was recorded for this time, which starts no earlier than the last.
+void runs_cover(Runs *runs, int64_t ts, int64_t end_ns);
+
+void runs_start(Runs *runs, size_t cpu, uint32_t owner, int64_t ts, int64_t end_ns);
+void runs_set_frequency(Runs *runs, size_t cpu, int64_t ts, double khz);
+
+// Queues all that ran before `ts`.
+void runs_cut(Runs *runs, int64_t ts);
+
+// What has run on a rail's CPUs up to `ts`, after a cut there.
+Load runs_load(Runs *runs, size_t rail, int64_t ts);
+
+#endif

@@ -1,0 +1,39 @@
+// The slices that -s names, as windows that open and close: one window for each distinct name.
+#ifndef POWER_SECTIONS_H
+#define POWER_SECTIONS_H
+
+#include "power/backlog.h"
+#include "tsv/selector.h"
+
+// How many sections of different names may be open at once.
+enum { SECTIONS_MAX_OPEN = 1000 };
+
+typedef struct {
+    uint32_t name;
+    int64_t end_ns;
+} OpenSection;
+
+typedef struct {
+    Selector selector;
+    Intern names;
+    ARRAY(OpenSection) open; // the one that ends first is last
+    uint64_t unfinished;
+    int64_t shortest_ns, first_ns, last_ns;
+    uint32_t shortest_name;
+} Sections;
+
+Sections sections_make(const char *pattern);
+
+// Takes a slice, after those that end by `ts` were closed. A negative `dur` never ended.
+void sections_read(Sections *sections, Backlog *backlog, Text name, int64_t ts, int64_t dur);
+
+void sections_close_until(Sections *sections, Backlog *backlog, int64_t ts);
+
+// Fails if there was no section. Warns of those that are too short for samples taken every
+// `period_ns`, or reach outside the measured time.
+void sections_check(const Sections *sections, double period_ns, int64_t first_sample_ns,
+                    int64_t last_sample_ns);
+
+void sections_free(Sections *sections);
+
+#endif
