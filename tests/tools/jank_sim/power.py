@@ -33,7 +33,7 @@ class PowerMeter:
             (c.spec.rail, c.spec.subsystem, CPU_IDLE_MW * c.spec.cores)
             for c in self._kernel.clusters
         ] + [("S2S_VDD_G3D", "GPU", 6)]
-        self._rails = [rail[:3] for rail in (*self._consumers, *OTHER_RAILS)]
+        self._rails = self._consumers + [rail[:3] for rail in OTHER_RAILS]
         self._energy = [rng.uniform(1e9, 3e10) for _ in self._rails]  # uWs since boot
         self._busy_energy = [0.0] * len(self._consumers)
         self._first = [int(energy) for energy in self._energy]
