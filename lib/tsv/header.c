@@ -1,9 +1,10 @@
 #include "tsv/header.h"
 
 #include "base/parse.h"
+#include "tsv/number.h"
 #include "tsv/quoted.h"
 
-enum { LINES_EXAMINED = 12 };
+enum { LINES_EXAMINED = 12, LINES_SEARCHED_FOR_DECIMALS = 200 };
 
 typedef struct {
     HeaderPlace place;
@@ -40,13 +41,18 @@ static bool is_column_name(Text line)
     return true;
 }
 
+static Text cells_of(QuotedRecord *record, Text line, char separator)
+{
+    quoted_start(record, separator);
+    quoted_add_line(record, line);
+    return quoted_cells(record);
+}
+
 static Candidate examine(QuotedRecord *record, Text line, size_t lines_before)
 {
-    Candidate candidate = {.place = {lines_before, separator_of(line)},
+    Candidate candidate = {.place = {lines_before, separator_of(line), 0},
                            .is_column_name = is_column_name(line)};
-    quoted_start(record, candidate.place.separator);
-    quoted_add_line(record, line);
-    Text rest = quoted_cells(record);
+    Text rest = cells_of(record, line, candidate.place.separator);
     Text cell;
     for (size_t position = 1; text_split(&rest, '\t', &cell); position++) {
         double number;
@@ -84,13 +90,33 @@ static bool take_line(Text *rest, Text *line)
     return taken;
 }
 
+// Whether "1,234" has decimals may show only in a later row.
+static char decimal_mark_of(QuotedRecord *record, Text rest, HeaderPlace place)
+{
+    char seen = 0;
+    Text line;
+    for (size_t count = 0; count < LINES_SEARCHED_FOR_DECIMALS && take_line(&rest, &line);
+         count++) {
+        if (count <= place.lines_before)
+            continue;
+        Text cell;
+        for (Text cells = cells_of(record, line, place.separator); text_split(&cells, '\t', &cell);)
+            seen = tsv_note_decimal_mark(seen, cell);
+    }
+    return seen;
+}
+
 HeaderPlace header_find(Text start)
 {
+    // A table of a trace needs no search, and a name in it such as "0,1" is no number.
+    if (text_starts_with(start, "kind\t"))
+        return (HeaderPlace){.separator = '\t'};
     QuotedRecord record;
     quoted_init(&record);
     Candidate header = {.place.separator = '\t'};
+    Text rest = start;
     Text line;
-    for (size_t count = 0, examined = 0; examined < LINES_EXAMINED && take_line(&start, &line);
+    for (size_t count = 0, examined = 0; examined < LINES_EXAMINED && take_line(&rest, &line);
          count++) {
         if (examined > 0 && text_starts_with(line, "#error:"))
             break;
@@ -100,6 +126,7 @@ HeaderPlace header_find(Text start)
         if (examined++ == 0 || is_title_above(&header, &candidate))
             header = candidate;
     }
+    header.place.decimal_mark = decimal_mark_of(&record, start, header.place);
     quoted_free(&record);
     return header.place;
 }

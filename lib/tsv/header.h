@@ -1,4 +1,4 @@
-// Finds the header of a table, below any title, and tells how its fields are separated.
+// Finds the header of a table, below any title, and tells how its fields and numbers are written.
 #ifndef TSV_HEADER_H
 #define TSV_HEADER_H
 
@@ -7,6 +7,7 @@
 typedef struct {
     size_t lines_before;
     char separator;
+    char decimal_mark; // as far as the first rows show it
 } HeaderPlace;
 
 // `start` is the table's first bytes.

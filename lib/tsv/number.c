@@ -14,6 +14,13 @@ typedef struct {
     Text exponent;
 } Parts;
 
+// Cells have shown either decimal mark, as when one of them is a name such as "0,1".
+enum { BOTH_MARKS = '?' };
+
+static const char not_a_number[] = "is not a number; correct the cell, or leave it empty";
+static const char in_doubt[] = "could have decimals or grouped thousands; save the table without "
+                               "grouping, or add a 0 to the decimals";
+
 static _Noreturn void fail_cell(const TsvReader *table, int column, const char *problem)
 {
     tsv_fail(table, "'%.*s' in column %s %s", TEXT_ARGS(tsv_cell(table, column)),
@@ -65,38 +72,64 @@ static bool are_groups(const Parts *parts, size_t count)
     return count == 1 || (first.size >= 1 && first.size <= 3 && first.data[0] != '0');
 }
 
-// Which mark of "1,234" or "1.234" is the decimal one, going by the rest of the file.
-static char decimal_mark_in_doubt(TsvReader *table, int column, char mark)
+static char last_mark(const Parts *parts)
 {
-    if (table->decimal_mark == mark || (!table->decimal_mark && mark == '.') ||
-        (!table->decimal_mark && table->separator == ';'))
-        return mark;
-    if (table->decimal_mark == '.' && table->separator != ';')
-        return '.';
-    fail_cell(table, column,
-              "could have decimals or grouped thousands; save the table without grouping, "
-              "and with a decimal point");
+    return parts->marks[parts->run_count - 2];
 }
 
-// How many runs make the whole part, or 0 if the marks make no sense.
-static size_t whole_runs(TsvReader *table, int column, const Parts *parts, bool is_integer)
+// Whether the last of several runs could be decimals.
+static bool could_have_decimals(const Parts *parts)
 {
     size_t count = parts->run_count;
-    if (count == 1)
-        return 1;
-    char last = parts->marks[count - 2];
-    bool could_group = are_groups(parts, count);
-    bool could_divide =
-        last != ' ' && are_groups(parts, count - 1) && (count == 2 || parts->marks[0] != last);
-    if (could_group && could_divide && parts->exponent.size == 0) {
+    return count > 1 && last_mark(parts) != ' ' && are_groups(parts, count - 1) &&
+           (count == 2 || parts->marks[0] != last_mark(parts));
+}
+
+static char with_mark(char seen, char mark)
+{
+    return (char)(!seen || seen == mark ? mark : BOTH_MARKS);
+}
+
+char tsv_note_decimal_mark(char seen, Text cell)
+{
+    Parts parts;
+    if (!take_apart(text_trim(cell), &parts) || parts.exponent.size > 0 ||
+        parts.runs[parts.run_count - 1].size == 0 || !could_have_decimals(&parts) ||
+        are_groups(&parts, parts.run_count))
+        return seen;
+    return with_mark(seen, last_mark(&parts));
+}
+
+// The decimal mark of a file that has "1,234" or "1.234" with this mark, or 0 if it is in doubt.
+static char decimal_mark_beside(const TsvReader *table, char mark)
+{
+    char usual = table->separator == ';' ? ',' : '.';
+    bool is_shown = table->decimal_mark && table->decimal_mark != BOTH_MARKS;
+    if (mark == (is_shown ? table->decimal_mark : usual))
+        return mark;
+    return table->decimal_mark == '.' && table->separator != ';' ? '.' : 0;
+}
+
+// Finds how many runs make the whole part. Returns NULL, or what is wrong with the marks.
+static const char *find_whole_runs(TsvReader *table, const Parts *parts, bool is_integer,
+                                   size_t *whole)
+{
+    *whole = parts->run_count;
+    bool could_group = are_groups(parts, parts->run_count);
+    if (!could_have_decimals(parts))
+        return could_group ? NULL : not_a_number;
+    char last = last_mark(parts);
+    if (could_group && parts->exponent.size == 0) {
         // "1,234" is no whole number with a decimal comma, but "1,000" would be one.
         if (is_integer && last == ',' && table->separator != ';' && table->decimal_mark != ',')
-            return count;
-        could_divide = decimal_mark_in_doubt(table, column, last) == last;
+            return NULL;
+        char mark = decimal_mark_beside(table, last);
+        if (mark != last)
+            return mark ? NULL : in_doubt;
     }
-    if (could_divide)
-        table->decimal_mark = last;
-    return could_divide ? count - 1 : could_group ? count : 0;
+    table->decimal_mark = with_mark(table->decimal_mark, last);
+    *whole = parts->run_count - 1;
+    return NULL;
 }
 
 static char *append(char *out, Text text)
@@ -105,20 +138,40 @@ static char *append(char *out, Text text)
     return out + text.size;
 }
 
-static Text plain_number(TsvReader *table, int column, bool is_integer, char *room)
+typedef struct {
+    const char *fault; // NULL if the cell is a number
+    Text plain;
+    double value;
+} Reading;
+
+static Reading read_number(TsvReader *table, int column, bool is_integer, char *room)
 {
+    Reading none = {not_a_number, TEXT(""), NAN};
     Text cell = tsv_trimmed(table, column);
     Parts parts;
+    size_t whole;
     if (cell.size == 0 || cell.size >= TSV_NUMBER_SIZE || !take_apart(cell, &parts) ||
         (parts.exponent.size > 0 && (parts.exponent.data[0] | 0x20) != 'e'))
-        return TEXT("");
-    size_t whole = whole_runs(table, column, &parts, is_integer);
+        return none;
+    char mark_before = table->decimal_mark;
+    const char *fault = find_whole_runs(table, &parts, is_integer, &whole);
     char *out = append(room, text_of(parts.negative ? "-" : ""));
     for (size_t i = 0; i < parts.run_count; i++)
         out = append(append(out, text_of(i == whole ? "." : "")), parts.runs[i]);
-    Text plain = {room, (size_t)(append(out, parts.exponent) - room)};
-    double value;
-    return whole > 0 && parse_double(plain, &value) ? plain : TEXT("");
+    Reading reading = {.plain = {room, (size_t)(append(out, parts.exponent) - room)}};
+    if (!fault && parse_double(reading.plain, &reading.value))
+        return reading;
+    table->decimal_mark = mark_before; // a text such as "," shows nothing
+    none.fault = fault ? fault : not_a_number;
+    return none;
+}
+
+static Text plain_number(TsvReader *table, int column, bool is_integer, char *room)
+{
+    Reading reading = read_number(table, column, is_integer, room);
+    if (reading.fault == in_doubt)
+        fail_cell(table, column, in_doubt);
+    return reading.plain;
 }
 
 Text tsv_plain_number(TsvReader *table, int column, char room[TSV_NUMBER_SIZE])
@@ -144,16 +197,27 @@ bool tsv_formatted_int(TsvReader *table, int column, int64_t *value)
     return true;
 }
 
-double tsv_number(TsvReader *table, int column)
+const char *tsv_try_number(TsvReader *table, int column, double *value)
 {
     Text cell = tsv_cell(table, column);
-    double value;
-    if (table->separator == '\t' && table->decimal_mark != ',' && parse_double(cell, &value))
-        return value;
-    if (text_trim(cell).size == 0)
-        return NAN;
+    if (table->separator == '\t' && table->decimal_mark != ',' && parse_double(cell, value))
+        return NULL;
     char room[TSV_NUMBER_SIZE];
-    if (!parse_double(tsv_plain_number(table, column, room), &value))
-        fail_cell(table, column, "is not a number; correct the cell, or leave it empty");
+    Reading reading = read_number(table, column, false, room);
+    *value = reading.value;
+    return text_trim(cell).size == 0 ? NULL : reading.fault;
+}
+
+bool tsv_is_in_doubt(const char *fault)
+{
+    return fault == in_doubt;
+}
+
+double tsv_number(TsvReader *table, int column)
+{
+    double value;
+    const char *fault = tsv_try_number(table, column, &value);
+    if (fault)
+        fail_cell(table, column, fault);
     return value;
 }

@@ -39,4 +39,13 @@ static inline int64_t tsv_int(TsvReader *table, int column)
 // NAN if the cell is empty.
 double tsv_number(TsvReader *table, int column);
 
+// The same for a cell that may be text: returns NULL, or why it is no number ("is not ...").
+const char *tsv_try_number(TsvReader *table, int column, double *value);
+
+// Whether that reason is that the cell could be either of two numbers.
+bool tsv_is_in_doubt(const char *fault);
+
+// What is known of a table's decimal mark after this cell, given what was `seen` (at first, 0).
+char tsv_note_decimal_mark(char seen, Text cell);
+
 #endif

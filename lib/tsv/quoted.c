@@ -28,13 +28,18 @@ void quoted_start(QuotedRecord *record, char separator)
     record->is_whole = false;
 }
 
-// tsv2csv puts a ' before what a spreadsheet would take for a formula.
+bool quoted_needs_guard(Text raw)
+{
+    static const char formula_starts[] = "=+-@\t\r\n";
+    // A text that looks guarded already gets another guard, so that it reads back as it was.
+    while (text_skip(&raw, "'") || text_skip(&raw, " "))
+        continue;
+    return raw.size > 0 && memchr(formula_starts, raw.data[0], sizeof formula_starts - 1);
+}
+
 static Text without_formula_guard(Text field)
 {
-    static const char formula_starts[] = "=+-@\t\r";
-    bool guarded = field.size > 1 && field.data[0] == '\'' &&
-                   memchr(formula_starts, field.data[1], sizeof formula_starts - 1);
-    return text_from(field, guarded);
+    return text_from(field, text_starts_with(field, "'") && quoted_needs_guard(field));
 }
 
 static void add_field(void *bytes, size_t size, void *context)

@@ -22,6 +22,10 @@ bool quoted_add_line(QuotedRecord *record, Text line);
 // The cells, separated by tabs and padded like a line of base/lines.h.
 Text quoted_cells(QuotedRecord *record);
 
+// Whether a spreadsheet could take the text for a formula. tsv2csv puts a ' before such a text,
+// and a record drops it again.
+bool quoted_needs_guard(Text raw);
+
 void quoted_free(QuotedRecord *record);
 
 #endif

@@ -43,6 +43,11 @@ const char *tsv_file_name(const TsvReader *table)
     return ((const Reader *)table)->lines.input->name;
 }
 
+uint64_t tsv_line_number(const TsvReader *table)
+{
+    return ((const Reader *)table)->lines.number;
+}
+
 void tsv_fail(const TsvReader *table, const char *format, ...)
 {
     char message[FAIL_MESSAGE_SIZE];
@@ -50,8 +55,7 @@ void tsv_fail(const TsvReader *table, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fail("%s:%" PRIu64 ": %s", tsv_file_name(table), ((const Reader *)table)->lines.number,
-         message);
+    fail("%s:%" PRIu64 ": %s", tsv_file_name(table), tsv_line_number(table), message);
 }
 
 static bool has_quoted_field(Text line)
@@ -147,7 +151,7 @@ static Text open_file(Reader *reader)
         header_find(text_head(input_peek(input, HEADER_SEARCH_SIZE), HEADER_SEARCH_SIZE));
     reader->lines = (Lines){.input = input};
     reader->row.separator = place.separator;
-    reader->row.decimal_mark = 0;
+    reader->row.decimal_mark = place.decimal_mark;
     Text line;
     for (size_t i = 0; i < place.lines_before; i++)
         lines_next(&reader->lines, &line);

@@ -34,8 +34,9 @@ TsvReader *tsv_open(Words files);
 TsvReader *tsv_open_file(const char *path);
 void tsv_close(TsvReader *table);
 
-// The current file, for messages.
+// The current file and line, for messages.
 const char *tsv_file_name(const TsvReader *table);
+uint64_t tsv_line_number(const TsvReader *table);
 
 int tsv_column_count(const TsvReader *table);
 const char *tsv_column_name(const TsvReader *table, int column);
