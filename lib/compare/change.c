@@ -1,0 +1,128 @@
+#include "compare/change.h"
+
+#include "base/cli.h"
+#include "compare/ranksum.h"
+#include "table/figure.h"
+#include "tsv/writer.h"
+
+Criteria change_criteria(const char *alpha, const char *min_delta)
+{
+    Criteria criteria = {.alpha = alpha ? cli_number("--alpha", alpha, 1e-9, 1) : 0.05};
+    if (min_delta) {
+        Text typed = text_of(min_delta);
+        char *number = text_copy(text_head(typed, typed.size - text_ends_with(typed, "%")));
+        criteria.min_delta_pct = cli_number("--min-delta", number, 0, 1e6);
+        free(number);
+    }
+    return criteria;
+}
+
+size_t change_runs_needed(const Criteria *criteria)
+{
+    size_t runs = 1;
+    while (ranksum_least_p(runs, runs) > criteria->alpha)
+        runs++;
+    return runs;
+}
+
+static Verdict judge(const Change *change, const Criteria *criteria, bool more_is_better)
+{
+    if (change->runs[SIDE_OLD] == 0)
+        return VERDICT_ADDED;
+    if (change->runs[SIDE_NEW] == 0)
+        return VERDICT_REMOVED;
+    if (ranksum_least_p(change->runs[SIDE_OLD], change->runs[SIDE_NEW]) > criteria->alpha)
+        return VERDICT_TOO_FEW;
+    if (change->p_value > criteria->alpha || change->delta == 0 ||
+        fabs(change->delta_pct) < criteria->min_delta_pct)
+        return VERDICT_SAME;
+    return (change->delta > 0) == more_is_better ? VERDICT_BETTER : VERDICT_WORSE;
+}
+
+static Change measure_change(const Series *series, RankSum *test)
+{
+    Change change = {.p_value = NAN};
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        change.runs[side] = series->sides[side].count;
+        change.medians[side] = pool_median(&series->sides[side]);
+    }
+    double old = change.medians[SIDE_OLD];
+    double new = change.medians[SIDE_NEW];
+    change.delta = figure_difference(new, old);
+    change.delta_pct =
+        old == 0 ? (new == 0 ? 0 : NAN) : figure_round(100 * change.delta / fabs(old));
+    change.size = fabs(isnan(old) ? new : isnan(new) ? old : change.delta);
+    if (!isnan(change.delta))
+        change.p_value = ranksum_p(test, &series->sides[SIDE_OLD], &series->sides[SIDE_NEW]);
+    return change;
+}
+
+static int most_telling_first(const void *left, const void *right)
+{
+    const Change *a = left;
+    const Change *b = right;
+    int order = COMPARE(MIN(a->verdict, VERDICT_SAME), MIN(b->verdict, VERDICT_SAME));
+    if (order == 0)
+        order = COMPARE(b->size, a->size);
+    if (order == 0)
+        order = COMPARE(a->key, b->key);
+    return order ? order : COMPARE(a->measure, b->measure);
+}
+
+static void add_measure(Changes *changes, Pool *pool, uint32_t measure, const Criteria *criteria)
+{
+    Text name = intern_text(&pool->layout->measures, measure);
+    bool is_listed =
+        criteria->more_is_better && intern_find(criteria->more_is_better, name) != INTERN_ABSENT;
+    RankSum test = {0};
+    size_t first = changes->count;
+    double largest = 0;
+    for (uint32_t key = 0; key < intern_count(&pool->keys); key++) {
+        Change change = measure_change(pool_series(pool, key, measure), &test);
+        if (change.runs[SIDE_OLD] + change.runs[SIDE_NEW] == 0)
+            continue;
+        change.key = key;
+        change.measure = measure;
+        change.verdict = judge(&change, criteria,
+                               is_listed || summary_more_is_better(pool_name(pool, key), name));
+        largest =
+            fmax(largest, fmax(fabs(change.medians[SIDE_OLD]), fabs(change.medians[SIDE_NEW])));
+        ARRAY_PUSH(changes, change);
+    }
+    for (size_t i = first; i < changes->count && largest > 0; i++)
+        changes->items[i].size /= largest;
+    ranksum_free(&test);
+}
+
+Changes change_find_all(Pool *pool, const Criteria *criteria)
+{
+    Changes changes = {0};
+    for (uint32_t measure = 0; measure < intern_count(&pool->layout->measures); measure++)
+        add_measure(&changes, pool, measure, criteria);
+    ARRAY_SORT(&changes, most_telling_first);
+    return changes;
+}
+
+// Four decimals, or enough for two digits.
+static int decimals_of_p(double p)
+{
+    int decimals = 4;
+    for (; p < 0.001 && decimals < 18; p *= 10)
+        decimals++;
+    return decimals;
+}
+
+void change_put(const Change *change, const Layout *layout)
+{
+    static const char *const verdicts[] = {"worse",   "better", "same",
+                                           "too-few", "added",  "removed"};
+    tsv_put_cell(intern_text(&layout->measures, change->measure));
+    tsv_put_double(change->medians[SIDE_OLD]);
+    tsv_put_double(change->medians[SIDE_NEW]);
+    tsv_put_fixed(change->delta_pct, 2);
+    tsv_put_fixed(change->p_value, decimals_of_p(change->p_value));
+    tsv_put_string(verdicts[change->verdict]);
+    tsv_put_double(change->delta);
+    tsv_put_uint(change->runs[SIDE_OLD]);
+    tsv_put_uint(change->runs[SIDE_NEW]);
+}

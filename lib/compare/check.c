@@ -1,0 +1,63 @@
+#include "compare/check.h"
+
+#include <math.h>
+
+#include "compare/summary.h"
+#include "tsv/writer.h"
+
+// One file of budgets may serve the nightly job too, and so name other tables and scenarios.
+static bool applies(const Budget *budget, const Sheet *summary, const char *scenario)
+{
+    return (budget->table.size == 0 || summary_named(budget->table) == summary_of(summary)) &&
+           (!scenario || budget_matches(budget->scenario, text_of(scenario)));
+}
+
+static void require_measures(const Budgets *budgets, const Sheet *summary, const char *scenario)
+{
+    size_t applying = 0;
+    for (size_t i = 0; i < budgets->list.count; i++) {
+        const Budget *budget = &budgets->list.items[i];
+        if (!applies(budget, summary, scenario))
+            continue;
+        applying++;
+        if (sheet_column(summary, budget->measure) == TSV_ABSENT) {
+            Intern measures = {0};
+            summary_add_measures(&measures, summary);
+            budget_fail_measure(budgets, budget, &measures);
+        }
+    }
+    if (applying == 0)
+        fail("%s: each budget is for another table or scenario; add one for this summary",
+             budgets->sheet.file);
+}
+
+static size_t check_budget(const Budget *budget, const Sheet *summary)
+{
+    int column = sheet_column(summary, budget->measure);
+    size_t matched = 0;
+    size_t broken = 0;
+    for (size_t row = 0; row < summary->row_count; row++) {
+        Text name = sheet_cell(summary, row, 0)->text;
+        if (!budget_matches(budget->name, name))
+            continue;
+        matched++;
+        broken += !budget_put(budget, name, sheet_number_at(summary, row, column));
+        tsv_end_row();
+    }
+    if (matched == 0) {
+        broken += !budget_put(budget, budget->name, NAN);
+        tsv_end_row();
+    }
+    return broken;
+}
+
+size_t check_write(const Budgets *budgets, const Sheet *summary, const char *scenario)
+{
+    require_measures(budgets, summary, scenario);
+    tsv_write_header(BUDGET_COLUMNS);
+    size_t broken = 0;
+    for (size_t i = 0; i < budgets->list.count; i++)
+        if (applies(&budgets->list.items[i], summary, scenario))
+            broken += check_budget(&budgets->list.items[i], summary);
+    return broken;
+}

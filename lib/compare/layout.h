@@ -1,0 +1,21 @@
+// Which columns of a table name a row, and which hold its measures.
+#ifndef COMPARE_LAYOUT_H
+#define COMPARE_LAYOUT_H
+
+#include "compare/summary.h"
+
+typedef struct {
+    Intern key, measures; // names of columns
+    bool is_additive;
+} Layout;
+
+// The layout of these runs of one table. `key` and `measures` are what the user typed, with
+// commas between the names, or NULL for those of the summary, or else for what the cells show.
+Layout layout_make(const Sheet *runs, size_t run_count, const char *key, const char *measures);
+
+// Adds the columns that the user typed, or fails with `remedy` if the sheet lacks one.
+void layout_add_typed(Intern *columns, const Sheet *sheet, const char *typed, const char *remedy);
+
+void layout_free(Layout *layout);
+
+#endif

@@ -1,0 +1,75 @@
+#include "compare/summary.h"
+
+// The first whose signature fits is the one.
+static const Summary summaries[] = {
+    {"rails subsystems total battery", "name samples seconds energy_mj avg_mw", "name",
+     "avg_mw cpu_mw avg_ma energy_mj peak_mw", false},
+    {"blame", "cpu_ms energy_mj avg_mw share_pct", "package process thread", "avg_mw cpu_ms", true},
+    {"freq", "name cpu state time_ms", "name cpu state", "time_ms", true},
+    {"frames", "process frames janky jank_pct", "process",
+     "cpu_p50_ms cpu_p90_ms cpu_p99_ms overrun_p50_ms overrun_p90_ms overrun_p99_ms dur_p50_ms "
+     "dur_p90_ms dur_p99_ms jank_pct",
+     false},
+    {"times", "process frame dur_ms cpu_ms budget_ms janky", "process", "cpu_ms dur_ms overrun_ms",
+     false},
+    {"jank", "frame process cause evidence", "process cause", "overrun_ms", true},
+    {"causes", "cause frames", "process cause slice culprit", "frames overrun_ms", true},
+    {"start", "package type ttid_ms", "package type", "ttid_ms ttfd_ms", false},
+    {"gpu", "counter samples mean max", "counter gpu", "mean p90", false},
+    {"heavy", "symbol self total", "symbol library path file line addr", "self total", true},
+    {"folded", "stack weight", "stack", "weight", true},
+};
+
+const Summary *summary_of(const Sheet *sheet)
+{
+    for (size_t i = 0; i < COUNT_OF(summaries); i++)
+        if (sheet_has(sheet, summaries[i].signature))
+            return &summaries[i];
+    return NULL;
+}
+
+const Summary *summary_named(Text table)
+{
+    for (size_t i = 0; i < COUNT_OF(summaries); i++)
+        if (summary_lists(summaries[i].tables, table))
+            return &summaries[i];
+    return NULL;
+}
+
+void summary_append_tables(Buffer *out)
+{
+    Text table;
+    for (size_t i = 0; i < COUNT_OF(summaries); i++)
+        for (Text rest = text_of(summaries[i].tables); text_split(&rest, ' ', &table);)
+            buffer_append_listed(out, table);
+}
+
+void summary_add_measures(Intern *measures, const Sheet *sheet)
+{
+    for (size_t i = 1; i < sheet->names.count; i++) {
+        Text name = sheet->names.items[i];
+        if (!summary_is_identifier(name) && !summary_lists("label subsystem unit", name) &&
+            !sheet_column_has_text(sheet, (int)i))
+            intern_add(measures, name);
+    }
+}
+
+bool summary_is_identifier(Text column)
+{
+    return summary_lists("pid tid ts", column) || text_ends_with(column, "_pid") ||
+           text_ends_with(column, "_tid");
+}
+
+bool summary_more_is_better(Text name, Text measure)
+{
+    return text_is(measure, "fps") || (text_is(name, "cpuidle") && text_is(measure, "time_ms"));
+}
+
+bool summary_lists(const char *list, Text word)
+{
+    Text listed;
+    for (Text rest = text_of(list); text_split(&rest, ' ', &listed);)
+        if (text_equal(listed, word))
+            return true;
+    return false;
+}
