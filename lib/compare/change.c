@@ -1,6 +1,7 @@
 #include "compare/change.h"
 
 #include "base/cli.h"
+#include "base/format.h"
 #include "compare/ranksum.h"
 #include "table/figure.h"
 #include "tsv/writer.h"
@@ -107,7 +108,7 @@ Changes change_find_all(Pool *pool, const Criteria *criteria)
 static int decimals_of_p(double p)
 {
     int decimals = 4;
-    for (; p < 0.001 && decimals < 18; p *= 10)
+    while (decimals < FORMAT_MAX_DECIMALS && p < pow(10, 1 - decimals))
         decimals++;
     return decimals;
 }

@@ -55,7 +55,9 @@ class Tsvcmp(CommandTest):
 
     def test_five_against_five_without_overlap(self):
         row = self.compare([1, 2, 3, 4, 5], [6, 7, 8, 9, 10], "--check")
-        figures = [row[name] for name in "old new delta_pct p_value verdict status".split()]
+        figures = [
+            row[name] for name in ["old", "new", "delta_pct", "p_value", "verdict", "status"]
+        ]
         self.assertEqual(figures, ["3", "8", "166.67", "0.0079", "worse", 3])
 
     def test_many_runs_take_the_normal_approximation(self):

@@ -11,7 +11,7 @@ def exact_statistics(values):
     cuts = statistics.quantiles(values, n=100, method="inclusive")
     figures = len(values), sum(values), statistics.mean(values), min(values)
     figures += cuts[49], cuts[89], cuts[98], max(values)
-    return dict(zip("count sum mean min p50 p90 p99 max".split(), figures))
+    return dict(zip(["count", "sum", "mean", "min", "p50", "p90", "p99", "max"], figures))
 
 
 class Tsvstat(CommandTest):
