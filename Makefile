@@ -28,7 +28,8 @@ COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(EXTRA_LIBS) $(BASE_LIBS) $(LDLIBS)
 
 GENERATED := $(patsubst lib/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard lib/*/*.proto))
-LIB_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c)) $(GENERATED:.c=.o)
+LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c)
+LIB_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(LIB_SOURCES)) $(GENERATED:.c=.o)
 LIBRARY := $(BUILD)/libtabtrace.a
 FILTERS := $(patsubst filters/%.c,$(BUILD)/bin/%,$(wildcard filters/*.c))
 
@@ -83,4 +84,4 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard tests/*.mk)
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

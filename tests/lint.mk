@@ -1,8 +1,8 @@
 # make lint     every checker, over all code and pages
 # make format   rewrites the C and Python files in the house style
 
-C_SOURCES := $(wildcard filters/*.c lib/*/*.c tests/*/*.c)
-C_HEADERS := $(wildcard lib/*/*.h tests/*/*.h)
+C_SOURCES := $(wildcard filters/*.c tests/*/*.c) $(LIB_SOURCES)
+C_HEADERS := $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
 with_first_line = $(shell find .ci pipelines tests -type f ! -name '*.*' \
 	-exec awk 'FNR == 1 && /^.!.*$1/ { print FILENAME }' {} +)
 SHELL_FILES = $(call with_first_line,sh$$) $(shell find pipelines tests -name '*.sh')

@@ -13,7 +13,6 @@ typedef struct {
     z_stream zlib;
     ZSTD_DStream *zstd;
     bool between_streams;
-    uint64_t packed_size, unpacked_size;
 } Decompressor;
 
 typedef struct {
@@ -62,30 +61,19 @@ static Step step_zstd(Decompressor *layer, Text packed, char *bytes, size_t size
     return (Step){in.pos, out.pos};
 }
 
-// Layers multiply their ratios, so the output is held against the lowest layer's input.
-static uint64_t outermost_packed_size(const Input *input, const Input *top)
-{
-    uint64_t size = 0;
-    for (; input; input = input->source)
-        if (input->produce == top->produce)
-            size = ((const Decompressor *)input)->packed_size;
-    return size;
-}
-
 static size_t produce_unpacked(Input *input, char *bytes, size_t size)
 {
     Decompressor *layer = (Decompressor *)input;
+    bool is_single = layer->codec == CODEC_ZLIB || layer->codec == CODEC_DEFLATE;
     for (;;) {
         Text packed = input_peek(input->source, 1);
-        if (layer->between_streams && (packed.size == 0 || layer->codec == CODEC_DEFLATE))
+        if (layer->between_streams && (packed.size == 0 || is_single))
             return 0;
         Step step = layer->codec == CODEC_ZSTD ? step_zstd(layer, packed, bytes, size)
                                                : step_zlib(layer, packed, bytes, size);
         input_skip(input->source, step.taken);
-        layer->packed_size += step.taken;
-        layer->unpacked_size += step.made;
-        decompress_check_ratio(input->name, outermost_packed_size(input, input),
-                               layer->unpacked_size);
+        // Layers multiply their ratios, so the output is held against the file itself.
+        decompress_check_ratio(input->name, input_raw_size(input), input->produced);
         if (step.made > 0)
             return step.made;
         if (packed.size == 0 && !layer->between_streams)
@@ -122,7 +110,8 @@ Input *decompress(Input *source, Codec codec)
         layer->zstd = ZSTD_createDStream();
     if (codec == CODEC_ZSTD
             ? !layer->zstd
-            : inflateInit2(&layer->zlib, codec == CODEC_GZIP ? EITHER_HEADER : NO_HEADER) != Z_OK)
+            : inflateInit2(&layer->zlib, codec == CODEC_DEFLATE ? NO_HEADER : EITHER_HEADER) !=
+                  Z_OK)
         fail("out of memory for decompression");
     return &layer->input;
 }

@@ -6,7 +6,8 @@
 
 typedef enum {
     CODEC_GZIP,    // gzip or zlib; streams that follow each other are one
-    CODEC_DEFLATE, // one bare stream, as in a zip; what follows it stays unread
+    CODEC_ZLIB,    // one such stream; what follows it stays unread
+    CODEC_DEFLATE, // the same with no header, as in a zip
     CODEC_ZSTD,
 } Codec;
 

@@ -17,6 +17,11 @@ typedef struct {
     uint64_t offset, size; // the size is 0 for a pipe
 } FileInput;
 
+typedef struct {
+    Input input;
+    Text rest;
+} TextInput;
+
 static size_t read_file(Input *input, char *bytes, size_t size)
 {
     FileInput *file = (FileInput *)input;
@@ -61,6 +66,23 @@ Input *input_open(const char *path)
     return &file->input;
 }
 
+static size_t read_text(Input *input, char *bytes, size_t size)
+{
+    Text *rest = &((TextInput *)input)->rest;
+    size = MIN(size, rest->size);
+    if (size > 0)
+        memcpy(bytes, rest->data, size);
+    *rest = text_from(*rest, size);
+    return size;
+}
+
+Input *input_from_text(const char *name, Text bytes)
+{
+    TextInput *text = NEW(TextInput);
+    *text = (TextInput){{.name = name, .produce = read_text}, bytes};
+    return &text->input;
+}
+
 void *input_new_layer(Input *source, size_t size,
                       size_t (*produce)(Input *input, char *bytes, size_t size))
 {
@@ -76,6 +98,7 @@ static size_t produce(Input *input, char *bytes, size_t size)
 {
     size_t count = input->ended ? 0 : input->produce(input, bytes, size);
     input->ended = count == 0;
+    input->produced += count;
     return count;
 }
 
@@ -120,6 +143,13 @@ bool input_was_cut(const Input *input)
     return input != NULL;
 }
 
+uint64_t input_raw_size(const Input *input)
+{
+    while (input->source)
+        input = input->source;
+    return input->produced;
+}
+
 bool input_file_range(const Input *input, FileRange *range)
 {
     const FileInput *file = (const FileInput *)input;
@@ -132,7 +162,12 @@ bool input_file_range(const Input *input, FileRange *range)
 
 void input_close(Input *input)
 {
-    while (input) {
+    input_close_above(input, NULL);
+}
+
+void input_close_above(Input *input, const Input *kept)
+{
+    while (input != kept) {
         Input *source = input->source;
         if (input->release)
             input->release(input);

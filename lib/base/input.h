@@ -17,12 +17,16 @@ struct Input {
     bool tolerates_cut; // a compressed stream that stops short ends there, instead of failing
     bool was_cut;
     bool ended;
-    Buffer ahead; // peeked, and from `ahead_start` on not yet read
+    uint64_t produced; // bytes so far, with those that are only peeked
+    Buffer ahead;      // peeked, and from `ahead_start` on not yet read
     size_t ahead_start;
 };
 
 // NULL and "-" are stdin. The path must outlive the stream.
 Input *input_open(const char *path);
+
+// The bytes and the name must outlive the stream.
+Input *input_from_text(const char *name, Text bytes);
 
 // A zeroed struct of `size` bytes that reads from `source` and owns it.
 void *input_new_layer(Input *source, size_t size,
@@ -41,6 +45,9 @@ size_t input_read(Input *input, char *bytes, size_t size);
 // Whether this stream, or one under it, stopped short.
 bool input_was_cut(const Input *input);
 
+// How many bytes were taken from the file or pipe under all layers.
+uint64_t input_raw_size(const Input *input);
+
 // The unread part of a regular file, for pread. False for pipes and layers.
 typedef struct {
     int descriptor;
@@ -50,5 +57,8 @@ bool input_file_range(const Input *input, FileRange *range);
 
 // Closes the streams under it too.
 void input_close(Input *input);
+
+// Closes the layers from `input` down, but not `kept` or what is under that.
+void input_close_above(Input *input, const Input *kept);
 
 #endif

@@ -12,7 +12,7 @@ static uint64_t load(const char *bytes, size_t size)
 }
 
 // The last load overlaps the one before, which saves a loop over the odd bytes.
-static uint32_t hash_text(Text text)
+uint64_t intern_hash(Text text)
 {
     const char *bytes = text.data;
     size_t size = text.size;
@@ -26,7 +26,7 @@ static uint32_t hash_text(Text text)
     } else if (size > 0) {
         hash ^= load(bytes, 1) << 16 | load(bytes + size / 2, 1) << 8 | load(bytes + size - 1, 1);
     }
-    return (uint32_t)map_hash(hash);
+    return map_hash(hash);
 }
 
 static InternSlot *find_slot(const Intern *intern, Text text, uint32_t hash)
@@ -73,7 +73,7 @@ uint32_t intern_add(Intern *intern, Text text)
 {
     if (intern->texts.count * 2 >= intern->capacity)
         grow(intern);
-    uint32_t hash = hash_text(text);
+    uint32_t hash = (uint32_t)intern_hash(text);
     InternSlot *slot = find_slot(intern, text, hash);
     if (slot->id == INTERN_ABSENT) {
         *slot = (InternSlot){hash, (uint32_t)intern->texts.count};
@@ -84,7 +84,8 @@ uint32_t intern_add(Intern *intern, Text text)
 
 uint32_t intern_find(const Intern *intern, Text text)
 {
-    return intern->capacity ? find_slot(intern, text, hash_text(text))->id : INTERN_ABSENT;
+    return intern->capacity ? find_slot(intern, text, (uint32_t)intern_hash(text))->id
+                            : INTERN_ABSENT;
 }
 
 void intern_free(Intern *intern)

@@ -26,6 +26,8 @@ typedef struct {
     size_t room_size;
 } Intern;
 
+uint64_t intern_hash(Text text);
+
 uint32_t intern_add(Intern *intern, Text text);
 
 // The number of a text that was added, or INTERN_ABSENT.

@@ -1,0 +1,70 @@
+#include "base/spool.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+
+enum { TAIL_SIZE = 1 << 20, READ_SIZE = 32 << 10 };
+
+static void write_out(Spool *spool, Text bytes)
+{
+    if (bytes.size == 0)
+        return;
+    if (spool->file_size == 0)
+        spool->descriptor = file_open_temporary();
+    file_write_temporary(spool->descriptor, spool->file_size, bytes.data, bytes.size);
+    spool->file_size += bytes.size;
+}
+
+uint64_t spool_append(Spool *spool, Text bytes)
+{
+    uint64_t address = spool_size(spool);
+    if (spool->tail.size + bytes.size > TAIL_SIZE) {
+        write_out(spool, buffer_text(&spool->tail));
+        spool->tail.size = 0;
+    }
+    if (bytes.size > TAIL_SIZE)
+        write_out(spool, bytes);
+    else
+        buffer_append(&spool->tail, bytes);
+    return address;
+}
+
+void spool_read(const Spool *spool, uint64_t address, void *bytes, size_t size)
+{
+    size_t in_file = address < spool->file_size ? MIN(size, spool->file_size - address) : 0;
+    file_read_at(spool->descriptor, address, bytes, in_file);
+    if (size > in_file)
+        memcpy((char *)bytes + in_file, spool->tail.data + (address + in_file - spool->file_size),
+               size - in_file);
+}
+
+void spool_free(Spool *spool)
+{
+    if (spool->file_size > 0)
+        close(spool->descriptor);
+    buffer_free(&spool->tail);
+    *spool = (Spool){0};
+}
+
+static void refill(SpoolReader *reader, size_t needed)
+{
+    Buffer *block = &reader->block;
+    block->size -= reader->taken;
+    if (block->size > 0)
+        memmove(block->data, block->data + reader->taken, block->size);
+    reader->taken = 0;
+    size_t size = MIN(MAX(needed, READ_SIZE) - block->size, reader->end - reader->address);
+    spool_read(reader->spool, reader->address, buffer_reserve(block, size), size);
+    block->size += size;
+    reader->address += size;
+}
+
+Text spool_take(SpoolReader *reader, size_t size)
+{
+    if (size > reader->block.size - reader->taken)
+        refill(reader, size);
+    Text bytes = text_head(text_from(buffer_text(&reader->block), reader->taken), size);
+    reader->taken += size;
+    return bytes;
+}
