@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "base/map.h"
-#include "power/timeline.h"
+#include "tsv/time_axis.h"
 #include "tsv/writer.h"
 
 enum { COUNTER, META };
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     TsvReader *table;
     FreqsumOptions options;
-    Timeline timeline;
+    TimeAxis axis;
     struct {
         int name, cpu, pid, value, text;
     } column;
@@ -132,9 +132,9 @@ static void write_interval(Freqsum *sum, int64_t interval_ns, int64_t end_ns)
 
 static void write_past_intervals(Freqsum *sum)
 {
-    while (timeline_is_past_edge(&sum->timeline)) {
-        int64_t interval_ns = timeline_interval_ns(&sum->timeline);
-        write_interval(sum, interval_ns, timeline_cross_edge(&sum->timeline));
+    while (time_axis_is_past_edge(&sum->axis)) {
+        int64_t interval_ns = time_axis_interval_ns(&sum->axis);
+        write_interval(sum, interval_ns, time_axis_cross_edge(&sum->axis));
     }
 }
 
@@ -153,7 +153,7 @@ static double read_state(Freqsum *sum, Meaning meaning)
 
 static void read_counter(Freqsum *sum)
 {
-    int64_t ts = timeline_read_ts(&sum->timeline, sum->table);
+    int64_t ts = time_axis_read_ts(&sum->axis, sum->table);
     if (tsv_cell(sum->table, sum->column.pid).size > 0) // an app's own counter is no clock
         return;
     uint32_t name = intern_add(&sum->names, tsv_cell(sum->table, sum->column.name));
@@ -162,9 +162,11 @@ static void read_counter(Freqsum *sum)
     Meaning meaning = sum->meanings.items[name];
     if (meaning == IGNORED)
         return;
-    timeline_begin(&sum->timeline);
+    time_axis_begin(&sum->axis);
     write_past_intervals(sum);
     int64_t cpu = tsv_int_or(sum->table, sum->column.cpu, NO_CPU);
+    if (cpu < NO_CPU || cpu > INT32_MAX)
+        tsv_fail(sum->table, "a cpu is a number from 0 to %d; correct the cell", INT32_MAX);
     uint32_t number = map_number(&sum->clock_numbers, map_pair(name, (uint32_t)cpu));
     if (number == sum->clocks.count)
         ARRAY_PUSH(&sum->clocks, (Clock){.name = text_trim(intern_text(&sum->names, name)),
@@ -180,9 +182,9 @@ static void read_meta(Freqsum *sum)
 {
     Text name = tsv_trimmed(sum->table, sum->column.name);
     if (sum->column.text != TSV_ABSENT && text_is(name, "trace_start"))
-        sum->start_ns = timeline_cell_ns(sum->table, sum->column.text);
+        sum->start_ns = time_axis_cell_ns(sum->table, sum->column.text);
     if (sum->column.text != TSV_ABSENT && text_is(name, "trace_end"))
-        sum->end_ns = timeline_cell_ns(sum->table, sum->column.text);
+        sum->end_ns = time_axis_cell_ns(sum->table, sum->column.text);
 }
 
 static void finish(Freqsum *sum)
@@ -192,9 +194,9 @@ static void finish(Freqsum *sum)
              "power/cpu_frequency, power/cpu_idle and devfreq/devfreq_frequency (android-capture "
              "power does), and keep the kind counter if you give pftrace2tsv -k%s",
              sum->has_other_clocks ? "; it does have other clocks, so try --all" : "");
-    sum->timeline.now_ns = MAX(sum->timeline.now_ns, sum->end_ns);
+    sum->axis.now_ns = MAX(sum->axis.now_ns, sum->end_ns);
     write_past_intervals(sum);
-    write_interval(sum, timeline_interval_ns(&sum->timeline), sum->timeline.now_ns);
+    write_interval(sum, time_axis_interval_ns(&sum->axis), sum->axis.now_ns);
     if (!sum->has_header)
         fail("no time passes after the first frequency or idle state; record for longer");
 }
@@ -204,12 +206,12 @@ void freqsum_run(TsvReader *table, FreqsumOptions options)
     static const char *const kinds[] = {"counter", "meta", NULL};
     Freqsum sum = {.table = table,
                    .options = options,
-                   .timeline = timeline_make(table, options.every_ns),
+                   .axis = time_axis_make(table, options.every_ns),
                    .column = {tsv_column(table, "name"), tsv_column(table, "cpu"),
                               tsv_column(table, "pid"), tsv_column(table, "value"),
                               tsv_column(table, "text")},
-                   .start_ns = -TIMELINE_MAX_NS,
-                   .end_ns = -TIMELINE_MAX_NS};
+                   .start_ns = -TIME_AXIS_MAX_NS,
+                   .end_ns = -TIME_AXIS_MAX_NS};
     if (tsv_column(table, "kind") == TSV_ABSENT)
         tsv_require(table, "name", "pipe a Perfetto trace through pftrace2tsv");
     tsv_take_kinds(table, kinds);

@@ -1,6 +1,13 @@
 #include "power/meter.h"
 
+#include <math.h>
+
 #include "base/fail.h"
+
+// A counter that falls by at most this many spans' worth will soon be back where it was.
+enum { SMALL_STEP_SPANS = 10 };
+
+typedef enum { FALSE_DOUBTFUL, FALSE_GOOD, RESET } Verdict;
 
 // No phone takes a kilowatt, which is a microwatt-second in each nanosecond.
 static bool follows(const Reading *before, const Reading *after)
@@ -9,70 +16,152 @@ static bool follows(const Reading *before, const Reading *after)
            (uint64_t)after->uws - (uint64_t)before->uws <= (uint64_t)(after->ts - before->ts);
 }
 
+static double rise_of(const Reading *from, const Reading *to)
+{
+    return (double)((__int128_t)to->uws - from->uws);
+}
+
+static double rate_of(const Reading *from, const Reading *to)
+{
+    return rise_of(from, to) / (double)(to->ts - from->ts);
+}
+
 static void resolve(const Meter *meter, Backlog *backlog, const Reading *reading, EventType type)
 {
     Event event = {.type = (uint16_t)type, .subject = meter->subject, .start_ns = reading->ts};
     backlog_replace(backlog, reading->place, &event);
 }
 
-static void add_span(Meter *meter, Backlog *backlog, const Reading *from, const Reading *to)
+static void commit_span(Meter *meter, Backlog *backlog)
 {
+    if (!meter->has_before)
+        return;
+    const Reading *from = &meter->before;
+    const Reading *to = &meter->good;
     Event span = {.type = EVENT_SPAN,
                   .subject = meter->subject,
                   .start_ns = from->ts,
                   .end_ns = to->ts,
-                  .amount = (double)(to->uws - from->uws),
+                  .amount = rise_of(from, to),
                   .load = {to->load.weight - from->load.weight,
                            to->load.untraced_ns - from->load.untraced_ns}};
     backlog_replace(backlog, from->place, &span);
+    meter->has_before = false;
     meter->spans++;
+}
+
+static void advance(Meter *meter, Backlog *backlog, const Reading *reading)
+{
+    commit_span(meter, backlog);
+    meter->before = meter->good;
+    meter->has_before = meter->has_good;
+    meter->good = *reading;
+    meter->has_good = true;
+}
+
+static void replace_good(Meter *meter, Backlog *backlog, const Reading *reading)
+{
+    resolve(meter, backlog, &meter->good, EVENT_VOID);
+    meter->good = *reading;
+}
+
+static void end_run(Meter *meter, Backlog *backlog)
+{
+    commit_span(meter, backlog);
+    resolve(meter, backlog, &meter->good, EVENT_GAP);
+}
+
+// Which of two samples that disagree is false, or whether the counter started again. A counter that
+// fell far is read in the way that keeps its power steadier.
+static Verdict judge(const Meter *meter, const Reading *next)
+{
+    const Reading *good = &meter->good;
+    const Reading *doubtful = &meter->doubtful;
+    if (next->uws == doubtful->uws || !follows(doubtful, next))
+        return FALSE_DOUBTFUL;
+    if (!meter->has_before)
+        return follows(good, next) ? FALSE_DOUBTFUL : RESET;
+    double old_rate = rate_of(&meter->before, good);
+    double new_rate = rate_of(doubtful, next);
+    double change = fabs(new_rate - old_rate);
+    bool fell_far = doubtful->uws < good->uws / 2;
+    if (follows(good, next))
+        return fell_far && change < fabs(rate_of(good, next) - old_rate) ? RESET : FALSE_DOUBTFUL;
+    if (follows(&meter->before, doubtful) && doubtful->uws < good->uws)
+        return fell_far && change < fabs(new_rate - rate_of(&meter->before, doubtful)) ? RESET
+                                                                                       : FALSE_GOOD;
+    double fall = rise_of(doubtful, good);
+    bool is_small_step = fall > 0 && fall <= SMALL_STEP_SPANS * rise_of(&meter->before, good);
+    return is_small_step && !fell_far ? FALSE_DOUBTFUL : RESET;
+}
+
+static void settle_doubt(Meter *meter, Backlog *backlog, Verdict verdict)
+{
+    if (verdict == FALSE_DOUBTFUL) {
+        resolve(meter, backlog, &meter->doubtful, EVENT_VOID);
+    } else if (verdict == FALSE_GOOD) {
+        replace_good(meter, backlog, &meter->doubtful);
+    } else {
+        end_run(meter, backlog);
+        meter->good = meter->doubtful;
+    }
+    meter->has_doubtful = false;
+}
+
+static Reading queued(Backlog *backlog, Reading reading)
+{
+    reading.place = backlog_add(backlog, (Event){.type = EVENT_PENDING});
+    return reading;
 }
 
 // One session is followed until another has sampled twice without it. To interleave the two would
 // make spans so short that the rounding of their times would show as peaks.
-static bool is_followed(Meter *meter, const Reading *reading)
+static bool is_followed(Meter *meter, Backlog *backlog, const Reading *reading)
 {
-    bool takes_over = meter->has_rival && reading->ts > meter->rival_ts;
     const Reading *latest = meter->has_doubtful ? &meter->doubtful : &meter->good;
     if (reading->ts == latest->ts)
         return false;
-    meter->has_rival = reading->session != latest->session && !takes_over;
-    meter->rival_ts = reading->ts;
-    return !meter->has_rival;
+    bool is_own = reading->session == latest->session;
+    if (!meter->has_rival) {
+        if (!is_own)
+            meter->rival = queued(backlog, *reading);
+        meter->has_rival = !is_own;
+        return is_own;
+    }
+    if (!is_own && reading->ts == meter->rival.ts)
+        return false;
+    resolve(meter, backlog, &meter->rival, EVENT_VOID);
+    meter->has_rival = false;
+    return true;
 }
 
 void meter_read(Meter *meter, Backlog *backlog, Reading reading)
 {
-    if (meter->has_good && !is_followed(meter, &reading))
+    if (meter->has_good && !is_followed(meter, backlog, &reading))
         return;
-    reading.place = backlog_add(backlog, (Event){.type = EVENT_PENDING});
-    bool continues = !meter->has_good || follows(&meter->good, &reading);
-    bool restarted = !continues && meter->has_doubtful && reading.uws > meter->doubtful.uws &&
-                     follows(&meter->doubtful, &reading);
-    if (restarted) {
-        resolve(meter, backlog, &meter->good, EVENT_GAP);
-        meter->good = meter->doubtful;
-    } else if (meter->has_doubtful) {
-        resolve(meter, backlog, &meter->doubtful, EVENT_VOID);
-    }
-    meter->has_doubtful = !continues && !restarted;
-    if (meter->has_doubtful) {
+    reading = queued(backlog, reading);
+    if (meter->has_doubtful)
+        settle_doubt(meter, backlog, judge(meter, &reading));
+    if (!meter->has_good || follows(&meter->good, &reading)) {
+        advance(meter, backlog, &reading);
+    } else {
         meter->doubtful = reading;
+        meter->has_doubtful = true;
         meter->faults++;
-        return;
     }
-    if (meter->has_good)
-        add_span(meter, backlog, &meter->good, &reading);
-    meter->good = reading;
-    meter->has_good = true;
 }
 
 void meter_finish(Meter *meter, Backlog *backlog)
 {
-    if (meter->has_good)
-        resolve(meter, backlog, &meter->good, EVENT_GAP);
     if (meter->has_doubtful)
-        resolve(meter, backlog, &meter->doubtful, EVENT_VOID);
+        settle_doubt(meter, backlog, FALSE_DOUBTFUL);
+    // The very last sample counts whichever session took it, and lengthens the last span.
+    if (meter->has_rival && !follows(&meter->good, &meter->rival))
+        resolve(meter, backlog, &meter->rival, EVENT_VOID);
+    else if (meter->has_rival)
+        (meter->has_before ? replace_good : advance)(meter, backlog, &meter->rival);
+    if (meter->has_good)
+        end_run(meter, backlog);
 }
 
 void meter_report_add(MeterReport *report, const Meter *meter, Text name)

@@ -21,11 +21,10 @@ typedef struct {
 // It starts as {.subject = N}.
 typedef struct {
     uint32_t subject;
-    Reading good;
-    Reading doubtful; // does not follow `good`; the next sample tells which of the two to trust
-    bool has_good, has_doubtful;
-    bool has_rival; // another session has sampled since `good`, at `rival_ts`
-    int64_t rival_ts;
+    Reading before, good; // the latest span, which a later sample may yet prove false
+    Reading doubtful;     // does not follow `good`; the next sample tells which to trust
+    Reading rival;        // another session's, since `good`
+    bool has_before, has_good, has_doubtful, has_rival;
     uint64_t spans, faults;
 } Meter;
 

@@ -6,7 +6,7 @@
 #include "power/meter.h"
 #include "power/runs.h"
 #include "power/shares.h"
-#include "power/timeline.h"
+#include "tsv/time_axis.h"
 
 enum { SCHED, COUNTER, RAIL, CPU, PROCESS };
 enum { NOT_A_CPU_RAIL = -1, MOST_KHZ = 100000000 };
@@ -14,7 +14,7 @@ enum { NOT_A_CPU_RAIL = -1, MOST_KHZ = 100000000 };
 typedef struct {
     TsvReader *table;
     CpuRails rails;
-    Timeline timeline;
+    TimeAxis axis;
     Backlog backlog;
     Runs runs;
     Owners owners;
@@ -51,8 +51,7 @@ static void drain(Railblame *blame)
         if (event->type == EVENT_RUN)
             shares_take_run(&blame->shares, event, blame->runs.cpus.items[event->cpu].rails);
         else if (event->type == EVENT_EDGE)
-            shares_write(&blame->shares, event->start_ns - blame->timeline.every_ns,
-                         event->start_ns);
+            shares_write(&blame->shares, event->start_ns - blame->axis.every_ns, event->start_ns);
         else if (event->type != EVENT_VOID)
             shares_take_sample(&blame->shares, event);
     }
@@ -60,9 +59,9 @@ static void drain(Railblame *blame)
 
 static int64_t read_ts(Railblame *blame)
 {
-    int64_t ts = timeline_read_ts(&blame->timeline, blame->table);
-    while (timeline_is_past_edge(&blame->timeline)) {
-        int64_t edge_ns = timeline_cross_edge(&blame->timeline);
+    int64_t ts = time_axis_read_ts(&blame->axis, blame->table);
+    while (time_axis_is_past_edge(&blame->axis)) {
+        int64_t edge_ns = time_axis_cross_edge(&blame->axis);
         runs_cut(&blame->runs, edge_ns);
         backlog_add(&blame->backlog, (Event){.type = EVENT_EDGE, .start_ns = edge_ns});
     }
@@ -81,7 +80,7 @@ static void read_sched(Railblame *blame)
         require_columns(blame->table, (const char *const[]){"ts", "dur", "cpu", "tid", NULL});
     blame->has_sched = true;
     int64_t ts = read_ts(blame);
-    int64_t dur = timeline_read_dur(&blame->timeline, blame->table);
+    int64_t dur = time_axis_read_dur(&blame->axis, blame->table);
     if (dur <= 0)
         return;
     int64_t tid = tsv_int(blame->table, blame->column.tid);
@@ -137,7 +136,7 @@ static void read_rail(Railblame *blame)
     if (meter == NOT_A_CPU_RAIL)
         return;
     int64_t ts = read_ts(blame);
-    timeline_begin(&blame->timeline);
+    time_axis_begin(&blame->axis);
     runs_cut(&blame->runs, ts);
     meter_read(&blame->meters.items[meter], &blame->backlog,
                (Reading){.ts = ts,
@@ -209,7 +208,7 @@ static void finish(Railblame *blame)
     if (!blame->shares.has_charged)
         warning("no thread ran on the rails' CPUs while they were measured; record sched and the "
                 "rails over the same time");
-    shares_write(&blame->shares, timeline_interval_ns(&blame->timeline), blame->timeline.now_ns);
+    shares_write(&blame->shares, time_axis_interval_ns(&blame->axis), blame->axis.now_ns);
 }
 
 void railblame_run(TsvReader *table, RailblameOptions options)
@@ -223,14 +222,14 @@ void railblame_run(TsvReader *table, RailblameOptions options)
     tsv_require(table, "kind", "pipe a Perfetto trace through pftrace2tsv");
     Railblame blame = {.table = table,
                        .rails = options.rails,
-                       .timeline = timeline_make(table, options.every_ns),
+                       .axis = time_axis_make(table, options.every_ns),
                        .owners = owners_make(table, options.group),
                        .column = {tsv_column(table, "cpu"), tsv_column(table, "tid"),
                                   tsv_column(table, "name"), tsv_column(table, "label"),
                                   tsv_column(table, "value"), tsv_column(table, "id"),
                                   tsv_column(table, "cluster"), tsv_column(table, "max_khz")}};
-    blame.runs = (Runs){.backlog = &blame.backlog, .traced_until_ns = -TIMELINE_MAX_NS};
-    blame.shares = (Shares){.owners = &blame.owners, .every_ns = blame.timeline.every_ns};
+    blame.runs = (Runs){.backlog = &blame.backlog, .traced_until_ns = -TIME_AXIS_MAX_NS};
+    blame.shares = (Shares){.owners = &blame.owners, .every_ns = blame.axis.every_ns};
     tsv_take_kinds(table, kinds);
     while (tsv_next(table))
         readers[tsv_kind(table)](&blame);

@@ -6,7 +6,7 @@
 #include "power/battery.h"
 #include "power/counters.h"
 #include "power/sections.h"
-#include "power/timeline.h"
+#include "tsv/time_axis.h"
 
 // Positions among the kinds that are taken. A table without kinds is of the first.
 enum { MEASURED, SLICE_OR_BATTERY };
@@ -14,7 +14,7 @@ enum { MEASURED, SLICE_OR_BATTERY };
 typedef struct {
     TsvReader *table;
     RailsumOptions options;
-    Timeline timeline;
+    TimeAxis axis;
     Backlog backlog;
     Ledger ledger;
     Counters counters;
@@ -56,7 +56,7 @@ static void drain(Railsum *sum)
     for (const Event *event; (event = backlog_take(&sum->backlog));) {
         ledger_take(&sum->ledger, event);
         if (event->type == EVENT_EDGE)
-            write_windows(sum, event->start_ns - sum->timeline.every_ns);
+            write_windows(sum, event->start_ns - sum->axis.every_ns);
     }
 }
 
@@ -64,22 +64,22 @@ static void drain(Railsum *sum)
 static void pass_time(Railsum *sum)
 {
     battery_end_poll(&sum->batteries);
-    while (timeline_is_past_edge(&sum->timeline)) {
-        int64_t edge_ns = timeline_cross_edge(&sum->timeline);
+    while (time_axis_is_past_edge(&sum->axis)) {
+        int64_t edge_ns = time_axis_cross_edge(&sum->axis);
         sections_close_until(&sum->sections, &sum->backlog, edge_ns);
         backlog_add(&sum->backlog, (Event){.type = EVENT_EDGE, .start_ns = edge_ns});
     }
-    sections_close_until(&sum->sections, &sum->backlog, sum->timeline.now_ns);
+    sections_close_until(&sum->sections, &sum->backlog, sum->axis.now_ns);
     if (sum->options.group != RAILSUM_BATTERY) // its sign and unit are known only at the end
         drain(sum);
 }
 
 static int64_t read_ts(Railsum *sum)
 {
-    int64_t before_ns = sum->timeline.now_ns;
-    if (timeline_read_ts(&sum->timeline, sum->table) > before_ns)
+    int64_t before_ns = sum->axis.now_ns;
+    if (time_axis_read_ts(&sum->axis, sum->table) > before_ns)
         pass_time(sum);
-    return sum->timeline.now_ns;
+    return sum->axis.now_ns;
 }
 
 static void require_columns(const TsvReader *table)
@@ -97,7 +97,7 @@ static void read_sample(Railsum *sum)
     if (!sum->has_samples) {
         sum->has_samples = true;
         sum->first_sample_ns = sum->last_sample_ns;
-        timeline_begin(&sum->timeline);
+        time_axis_begin(&sum->axis);
     }
     if (sum->options.group == RAILSUM_BATTERY)
         battery_read(&sum->batteries, sum->table, sum->last_sample_ns);
@@ -115,7 +115,7 @@ static void read_rows(Railsum *sum)
         } else if (kind == SLICE_OR_BATTERY && sum->options.slice) {
             int64_t ts = read_ts(sum);
             sections_read(&sum->sections, &sum->backlog, name, ts,
-                          timeline_read_dur(&sum->timeline, sum->table));
+                          time_axis_read_dur(&sum->axis, sum->table));
         } else {
             sum->has_battery = sum->has_battery || battery_is_usable(name);
         }
@@ -151,7 +151,7 @@ static void finish(Railsum *sum)
     if (sum->options.slice)
         sections_check(&sum->sections, sum->ledger.span_ns / (double)MAX(sum->ledger.spans, 1),
                        sum->first_sample_ns, sum->last_sample_ns);
-    write_windows(sum, timeline_interval_ns(&sum->timeline));
+    write_windows(sum, time_axis_interval_ns(&sum->axis));
     if (!sum->output.has_header)
         fail("no section lies between two samples; record power from before it until after it");
 }
@@ -177,7 +177,7 @@ void railsum_run(TsvReader *table, RailsumOptions options)
 {
     Railsum sum = {.table = table,
                    .options = options,
-                   .timeline = timeline_make(table, options.every_ns),
+                   .axis = time_axis_make(table, options.every_ns),
                    .sections = sections_make(options.slice),
                    .output = {.options = options},
                    .name = tsv_column(table, "name")};
@@ -185,7 +185,7 @@ void railsum_run(TsvReader *table, RailsumOptions options)
     sum.batteries = battery_make(table, &sum.backlog, &sum.ledger);
     take_kinds(&sum);
     if (!options.slice) // the whole trace is one section
-        ledger_take(&sum.ledger, &(Event){.type = EVENT_OPEN, .start_ns = -TIMELINE_MAX_NS});
+        ledger_take(&sum.ledger, &(Event){.type = EVENT_OPEN, .start_ns = -TIME_AXIS_MAX_NS});
     read_rows(&sum);
     finish(&sum);
     backlog_free(&sum.backlog);

@@ -17,6 +17,7 @@ static void complete(Launches *launches, Launch *launch, Text rest)
     if (launch->is_complete || colon == TEXT_NOT_FOUND || !text_skip(&outcome, "completed"))
         return;
     text_skip(&outcome, "-");
+    launch->is_within_app = text_is(outcome, "same-process");
     for (LaunchType type = LAUNCH_HOT; type <= LAUNCH_COLD; type++)
         if (text_is(outcome, launches_type_name(type)))
             launch->type = type;
@@ -78,26 +79,24 @@ void launches_read(Launches *launches, Text name, int64_t ts, int64_t end_ns)
         read_notice(launches, name, ts);
 }
 
-// Returns how many it dropped.
-static size_t keep_complete(LaunchList *list)
+static size_t count_complete(const LaunchList *list)
 {
-    size_t count = list->count;
-    list->count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (list->items[i].is_complete)
-            list->items[list->count++] = list->items[i];
-    return count - list->count;
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++)
+        count += list->items[i].is_complete;
+    return count;
 }
 
 const LaunchList *launches_finish(Launches *launches)
 {
-    LaunchList *list = &launches->numbered;
-    size_t dropped = keep_complete(list);
-    if (list->count == 0) {
-        list = &launches->named;
-        size_t dropped_named = keep_complete(list);
-        dropped = list->count > 0 ? dropped_named : MAX(dropped, dropped_named);
-    }
+    bool is_numbered = count_complete(&launches->numbered) > 0 || launches->named.count == 0;
+    LaunchList *list = is_numbered ? &launches->numbered : &launches->named;
+    size_t count = list->count;
+    size_t dropped = count - count_complete(list);
+    list->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (list->items[i].is_complete && !list->items[i].is_within_app)
+            list->items[list->count++] = list->items[i];
     if (list->count == 0 && dropped > 0)
         fail("no app launch completes within the trace; record until the app has drawn");
     if (list->count == 0)

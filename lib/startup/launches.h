@@ -13,6 +13,7 @@ typedef struct {
     uint32_t package;
     LaunchType type;
     bool is_complete;
+    bool is_within_app; // from one of its activities to another, which is no launch
 } Launch;
 
 typedef ARRAY(Launch) LaunchList;

@@ -1,8 +1,8 @@
 #include "startup/startsum.h"
 
-#include "power/timeline.h"
 #include "startup/app.h"
 #include "tsv/selector.h"
+#include "tsv/time_axis.h"
 #include "tsv/writer.h"
 
 enum { SLICE, FRAME, PROCESS };
@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     TsvReader *table;
-    Timeline timeline;
+    TimeAxis axis;
     struct {
         int name, pid, tid, process, package, timeline, frame;
     } column;
@@ -95,8 +95,8 @@ static LaunchType step_type(Text name)
 
 static void read_slice(Startsum *sum)
 {
-    int64_t ts = timeline_read_ts(&sum->timeline, sum->table);
-    int64_t dur = timeline_read_dur(&sum->timeline, sum->table);
+    int64_t ts = time_axis_read_ts(&sum->axis, sum->table);
+    int64_t dur = time_axis_read_dur(&sum->axis, sum->table);
     Text name = tsv_trimmed(sum->table, sum->column.name);
     int64_t id;
     if (text_skip(&name, "Choreographer#doFrame")) {
@@ -119,8 +119,8 @@ static void read_slice(Startsum *sum)
 
 static void read_frame(Startsum *sum)
 {
-    int64_t ts = timeline_read_ts(&sum->timeline, sum->table);
-    int64_t dur = timeline_read_dur(&sum->timeline, sum->table);
+    int64_t ts = time_axis_read_ts(&sum->axis, sum->table);
+    int64_t dur = time_axis_read_dur(&sum->axis, sum->table);
     int64_t id = tsv_int_or(sum->table, sum->column.frame, 0);
     if (text_is(tsv_trimmed(sum->table, sum->column.timeline), "actual") && id > 0 && dur >= 0)
         app_read_timeline(read_app(sum), &sum->launches, id, ts, ts + dur);
@@ -173,6 +173,23 @@ static void find_process(const Startsum *sum, Startup *startup)
             launch->type = MAX(launch->type, steps[i].type);
 }
 
+// Where no lifecycle slice tells, the process of the package that drew first.
+static void find_drawing_process(const Startsum *sum, Startup *startup)
+{
+    Text package = intern_text(&sum->launches.packages, startup->launch.package);
+    int64_t first_ns = APP_NEVER;
+    for (size_t i = 0; i < sum->processes.count; i++) {
+        const Process *process = &sum->processes.items[i];
+        if (!process->app || kinship_of(process, package) != OF_PACKAGE)
+            continue;
+        Display display = app_display(process->app, startup->launch.start_ns, startup->limit_ns);
+        if (display.initial_ns < first_ns) {
+            first_ns = display.initial_ns;
+            startup->process = process;
+        }
+    }
+}
+
 static void put_since(int64_t start_ns, int64_t ts)
 {
     if (ts == APP_NEVER)
@@ -202,7 +219,7 @@ static void write_startups(const Startsum *sum, const Startup *startups, size_t 
         put_since(startup->launch.start_ns, display.initial_ns);
         put_since(startup->launch.start_ns, display.full_ns);
         tsv_put_int(startup->launch.start_ns);
-        if (startup->process)
+        if (startup->process && startup->process->pid != NO_ID)
             tsv_put_int(startup->process->pid);
         else
             tsv_put_empty();
@@ -245,6 +262,8 @@ static void finish(Startsum *sum, const char *pattern)
     size_t count = 0;
     for (size_t i = 0; i < launches->count; i++) {
         find_process(sum, &startups[i]);
+        if (!startups[i].process)
+            find_drawing_process(sum, &startups[i]);
         if (is_selected(sum, &startups[i], &selector))
             startups[count++] = startups[i];
     }
@@ -261,7 +280,7 @@ void startsum_run(TsvReader *table, const char *process)
     static void (*const readers[])(Startsum *) = {
         [SLICE] = read_slice, [FRAME] = read_frame, [PROCESS] = read_package};
     Startsum sum = {.table = table,
-                    .timeline = timeline_make(table, 0),
+                    .axis = time_axis_make(table, 0),
                     .column = {tsv_column(table, "name"), tsv_column(table, "pid"),
                                tsv_column(table, "tid"), tsv_column(table, "process"),
                                tsv_column(table, "package"), tsv_column(table, "timeline"),
