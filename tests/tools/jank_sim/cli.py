@@ -4,8 +4,10 @@ import argparse
 import math
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 
 from .faults import CONSEQUENCES, PLANTED
+from .other_scenarios import CHAT, MAPS
 from .phone import Phone
 from .scenario import Scenario
 
@@ -27,7 +29,17 @@ def _causes(argument: str) -> list[str]:
     return argument.split(",")
 
 
-def main(scenario: Scenario, description: str | None) -> None:
+def _varied(scenario: Scenario, options: argparse.Namespace) -> Scenario:
+    if options.overshoot:
+        sizes = ((options.overshoot / 2, options.overshoot),)
+        scenario = replace(scenario, overshoots=sizes, least_fault=0.08)
+    if options.mixed:
+        scenario = replace(scenario, minor_fault_rate=1.0, minor_share=options.mixed)
+    return scenario
+
+
+def main(default: Scenario, description: str | None) -> None:
+    scenarios = {"feed": default, "chat": CHAT, "maps": MAPS}
     parser = argparse.ArgumentParser(
         description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -51,6 +63,19 @@ def main(scenario: Scenario, description: str | None) -> None:
         metavar="F",
         help="scale the app's healthy work by 1+F",
     )
+    add("--scenario", choices=scenarios, default="feed", help="the app and CPUs (default feed)")
+    add(
+        "--overshoot",
+        type=_between(0.01, 10),
+        metavar="PERIODS",
+        help="size every fault to miss the deadline by at most this",
+    )
+    add(
+        "--mixed",
+        type=_between(0.01, 0.9),
+        metavar="SHARE",
+        help="add to each fault one of another cause, of up to this share of its size",
+    )
     add("--plain-sched", action="store_true", help="full scheduler events, not compact_sched")
     add("--no-timeline", action="store_true", help="no frame timeline or vsync ids (Android 11)")
     add("--compress", action="store_true", help="use compressed_packets")
@@ -62,7 +87,7 @@ def main(scenario: Scenario, description: str | None) -> None:
             open(f"{options.prefix}.jank.tsv", "w") as truth,
             open(f"{options.prefix}.power.tsv", "w") as power,
         ):
-            phone = Phone(scenario, options, trace, truth)
+            phone = Phone(_varied(scenarios[options.scenario], options), options, trace, truth)
             phone.run()
             phone.power.write_totals(power)
     except OSError as error:

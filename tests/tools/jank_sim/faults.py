@@ -59,7 +59,7 @@ class Saboteur:
                 else rng.choice(sorted(set(self._scenario.overshoots)))
             )
         )
-        extra_ns = max(frame.slack_ns + overshoot * period, 0.2 * period)
+        extra_ns = max(frame.slack_ns + overshoot * period, self._scenario.least_fault * period)
         if cause in IN_SLICE:
             self._in_slice(frame, cause, extra_ns, overshoot < SUBTLE)
         elif cause == "low-freq":
@@ -77,7 +77,8 @@ class Saboteur:
             frame.blame = Blame("compositor", cause=cause)
         in_app = frame.blame and frame.blame.side == "app"
         if in_app and rng.random() < self._scenario.minor_fault_rate:
-            self._add_minor(frame, cause, min(extra_ns * 0.25, frame.slack_ns * 0.5))
+            minor_ns = min(extra_ns * self._scenario.minor_share, frame.slack_ns * 0.5)
+            self._add_minor(frame, cause, minor_ns)
 
     # Where a fault strikes
 

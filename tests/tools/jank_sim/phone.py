@@ -41,7 +41,9 @@ class Phone:
             scenario.clusters, recorder, not options.plain_sched, rng("kernel"), self._start
         )
         has_timeline = not options.no_timeline
-        session.write_header(kernel, recorder, self._start, options.seconds, has_timeline)
+        session.write_header(
+            kernel, recorder, self._start, options.seconds, has_timeline, scenario.tells_capacity
+        )
         self._system = system = System(
             kernel, scenario, options.hz, has_timeline, options.noise, rng("system")
         )

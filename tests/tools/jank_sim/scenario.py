@@ -89,6 +89,9 @@ class Scenario:
     hogs: Names  # high-priority kernel threads; at least three
     disk_waits: Names
     kernel_waits: Names
+    least_fault: float = 0.2  # in periods
+    minor_share: float = 0.25  # of the main fault's size
+    tells_capacity: bool = True  # in cpu_info
 
 
 def render_steps(*drawing: Step, sync_ms: float) -> tuple[Step, ...]:

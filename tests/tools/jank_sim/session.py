@@ -13,7 +13,12 @@ BUFFER_KB = (1024 * 1024, 16 * 1024)
 
 
 def write_header(
-    kernel: Kernel, recorder: Recorder, start: int, seconds: float, has_timeline: bool
+    kernel: Kernel,
+    recorder: Recorder,
+    start: int,
+    seconds: float,
+    has_timeline: bool,
+    tells_capacity: bool,
 ) -> None:
     write_clocks(recorder, start)
     sources = [
@@ -62,7 +67,7 @@ def write_header(
                     1,
                     text(1, "AArch64 Processor rev 0 (aarch64)"),
                     *(number(2, khz) for khz in spec.khz),
-                    number(3, spec.capacity),
+                    number(3, spec.capacity) * tells_capacity,
                 )
                 for spec in specs
             ),

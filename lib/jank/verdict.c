@@ -1,0 +1,237 @@
+#include "jank/verdict.h"
+
+#include <math.h>
+
+// A slice or a culprit is named only if it accounts for one part in this many.
+enum { LEAST_PART = 4 };
+
+// Without App Deadline Missed, the first of these that the frame has decides.
+static const struct {
+    unsigned type;
+    JankSide side;
+    JankCause cause;
+} BY_TYPE[] = {
+    {JANK_TYPE_COMPOSITOR, JANK_SIDE_COMPOSITOR, JANK_CAUSE_COMPOSITOR},
+    {JANK_TYPE_DISPLAY, JANK_SIDE_COMPOSITOR, JANK_CAUSE_DISPLAY},
+    {JANK_TYPE_BUFFER_STUFFING, JANK_SIDE_APP, JANK_CAUSE_STUFFING},
+    {JANK_TYPE_COMPOSITOR_STUFFING, JANK_SIDE_COMPOSITOR, JANK_CAUSE_STUFFING},
+    {JANK_TYPE_PREDICTION, JANK_SIDE_COMPOSITOR, JANK_CAUSE_PREDICTION},
+};
+
+static size_t deciding_type(const JankFrame *frame)
+{
+    size_t at = 0;
+    while (at < COUNT_OF(BY_TYPE) && !(frame->types & BY_TYPE[at].type))
+        at++;
+    return at;
+}
+
+// A dropped frame's row lasts until it is dropped, so its slices tell better when it was done.
+static bool own_work_overran(const JankFrame *frame)
+{
+    int64_t done_ts = frame->render_thread ? frame->draw.end : frame->range.end;
+    return frame->has_budget && done_ts > frame->range.end - frame->overrun_ns;
+}
+
+bool jank_verdict_needs_profile(const JankFrame *frame)
+{
+    if (frame->is_cut)
+        return false;
+    if (frame->is_estimate || frame->types & (JANK_TYPE_APP | JANK_TYPE_RESYNCED))
+        return true;
+    return deciding_type(frame) == COUNT_OF(BY_TYPE) && frame->types & JANK_TYPE_DROPPED &&
+           own_work_overran(frame);
+}
+
+static void judge_by_type(JankVerdict *verdict, const JankCase *late)
+{
+    size_t at = deciding_type(&late->frame);
+    if (late->frame.types & (JANK_TYPE_APP | JANK_TYPE_RESYNCED)) {
+        verdict->side = JANK_SIDE_APP;
+    } else if (at < COUNT_OF(BY_TYPE)) {
+        verdict->side = BY_TYPE[at].side;
+        verdict->cause = BY_TYPE[at].cause;
+    } else if (late->frame.types & JANK_TYPE_DROPPED) {
+        verdict->side = JANK_SIDE_APP;
+        verdict->cause = late->follows_late ? JANK_CAUSE_KNOCK_ON : JANK_CAUSE_UNKNOWN;
+    } else if (late->frame.has_budget) {
+        verdict->side = late->frame.overrun_ns > 0 ? JANK_SIDE_APP : JANK_SIDE_COMPOSITOR;
+    }
+}
+
+static JankCause largest_own_cause(const JankExcess *excess)
+{
+    JankCause best = JANK_CAUSE_UNKNOWN;
+    for (JankCause cause = 0; cause < JANK_CAUSE_COUNT; cause++)
+        if (cause != JANK_CAUSE_KNOCK_ON && excess->cause_ns[cause] > excess->cause_ns[best])
+            best = cause;
+    return best;
+}
+
+static JankPhase largest_phase(const JankExcess *excess, JankCause cause)
+{
+    JankPhase best = 0;
+    for (JankPhase phase = 1; phase < JANK_PHASE_COUNT; phase++)
+        if (excess->ns[phase][cause] > excess->ns[best][cause])
+            best = phase;
+    return best;
+}
+
+// With no room in the queue, a late frame holds up the next one through its buffer. Where the
+// timeline calls that stuffing, or could not say, it stays so.
+static void count_buffer_wait_as_knock_on(JankExcess *excess, const JankCase *late)
+{
+    if (!late->follows_late || late->frame.is_estimate ||
+        late->frame.types & JANK_TYPE_BUFFER_STUFFING)
+        return;
+    for (JankPhase phase = 0; phase < JANK_PHASE_COUNT; phase++) {
+        excess->ns[phase][JANK_CAUSE_KNOCK_ON] += excess->ns[phase][JANK_CAUSE_STUFFING];
+        excess->ns[phase][JANK_CAUSE_STUFFING] = 0;
+    }
+    excess->cause_ns[JANK_CAUSE_KNOCK_ON] += excess->cause_ns[JANK_CAUSE_STUFFING];
+    excess->cause_ns[JANK_CAUSE_STUFFING] = 0;
+}
+
+static bool is_knock_on(const JankFrame *frame, const JankExcess *excess, bool has_baseline)
+{
+    int64_t behind_ns = excess->cause_ns[JANK_CAUSE_KNOCK_ON];
+    int64_t own_ns = excess->cause_ns[largest_own_cause(excess)];
+    if (behind_ns == 0 || (has_baseline && own_ns > 2 * behind_ns))
+        return false;
+    return frame->has_budget ? frame->overrun_ns <= behind_ns : own_ns == 0;
+}
+
+static const JankStep *step_that_grew_most(const JankProfile *profile, JankBaseline baseline,
+                                           const JankVerdict *verdict, int64_t *grown_ns)
+{
+    const JankStep *best = NULL;
+    JankCause cause = jank_cause_booked(verdict->cause);
+    for (size_t i = 0; i < profile->steps.count; i++) {
+        const JankStep *step = &profile->steps.items[i];
+        if (step->phase != verdict->phase || step->times.ns[cause] == 0)
+            continue;
+        int64_t ns = jank_excess_of_step(step, baseline, cause);
+        if (!best || ns > *grown_ns) {
+            best = step;
+            *grown_ns = ns;
+        }
+    }
+    return best;
+}
+
+// A slow or crowded CPU stretches all slices alike.
+static void choose_step(JankVerdict *verdict, const JankProfile *profile, JankBaseline baseline,
+                        int64_t excess_ns)
+{
+    int64_t grown_ns = 0;
+    const JankStep *step = step_that_grew_most(profile, baseline, verdict, &grown_ns);
+    if (!step)
+        return;
+    verdict->thread = step->thread;
+    if (verdict->cause != jank_cause_booked(verdict->cause) ||
+        verdict->cause == JANK_CAUSE_KNOCK_ON ||
+        (verdict->cause == JANK_CAUSE_CONTENTION && grown_ns * LEAST_PART < excess_ns))
+        return;
+    verdict->step = step;
+    verdict->slice = jank_profile_name(profile, step->name_at, step->name_size);
+}
+
+static void measure(JankVerdict *verdict, const JankProfile *profile, JankBaseline baseline)
+{
+    const JankStep *step = verdict->step;
+    const JankTimes *times = step ? &step->times : &profile->phases[verdict->phase];
+    JankCause cause = jank_cause_booked(verdict->cause);
+    bool is_slowdown = cause != verdict->cause;
+    verdict->cause_ns = times->ns[cause];
+    verdict->own_ns = is_slowdown ? times->ns[cause] : jank_times_total(times);
+    int counted = is_slowdown ? (int)cause : JANK_ANY_CAUSE;
+    verdict->usual_ns = step ? jank_baseline_step_ns(baseline, step->path, counted)
+                             : jank_baseline_phase_ns(baseline, verdict->phase, counted);
+}
+
+static void choose_culprit(JankVerdict *verdict, const JankProfile *profile, const Intern *names)
+{
+    Map number_of_culprit = {0};
+    ARRAY(struct {
+        int64_t weight;
+        JankShare largest;
+    }) sums = {0};
+    for (size_t i = 0; i < profile->shares.count; i++) {
+        JankShare share = profile->shares.items[i];
+        const JankStep *step = &profile->steps.items[share.step];
+        if (share.cause != verdict->cause ||
+            (verdict->step ? step != verdict->step : step->phase != verdict->phase))
+            continue;
+        uint32_t number = map_number(&number_of_culprit, share.culprit);
+        int64_t weight = ARRAY_AT(&sums, number)->weight += share.weight;
+        if (share.weight > sums.items[number].largest.weight)
+            sums.items[number].largest = share;
+        verdict->all_shares += share.weight;
+        if (weight > verdict->top_share.weight) {
+            verdict->top_share = sums.items[number].largest;
+            verdict->top_share.weight = weight;
+        }
+    }
+    map_free(&number_of_culprit);
+    free(sums.items);
+    if (verdict->all_shares == 0)
+        return;
+    verdict->top_name = intern_text(names, verdict->top_share.culprit);
+    verdict->detail = intern_text(names, verdict->top_share.detail);
+    if (verdict->cause == JANK_CAUSE_COMPUTE ||
+        verdict->top_share.weight * LEAST_PART >= verdict->cause_ns)
+        verdict->culprit = verdict->top_name;
+}
+
+static void examine(JankVerdict *verdict, const JankCase *late, JankBaseline baseline,
+                    const Intern *names)
+{
+    const JankProfile *profile = &late->profile;
+    JankBaseline compared = baseline;
+    JankExcess excess = jank_excess_measure(profile, baseline);
+    // Where the difference is too small to be what made the frame late, the largest time counts.
+    verdict->is_ordinary =
+        baseline.count > 0 && 2 * excess.total_ns <= MAX(late->frame.overrun_ns, 0);
+    if (verdict->is_ordinary && profile->window.end - profile->window.ts < JANK_LONGEST_WINDOW) {
+        compared = (JankBaseline){0};
+        excess = jank_excess_measure(profile, compared);
+    } else {
+        verdict->is_ordinary = false;
+    }
+    count_buffer_wait_as_knock_on(&excess, late);
+    verdict->side = JANK_SIDE_APP;
+    verdict->is_examined = true;
+    verdict->has_baseline = baseline.count > 0;
+    if (excess.total_ns == 0)
+        return;
+    bool knocked = is_knock_on(&late->frame, &excess, compared.count > 0);
+    verdict->cause = knocked ? JANK_CAUSE_KNOCK_ON : largest_own_cause(&excess);
+    verdict->phase = largest_phase(&excess, verdict->cause);
+    verdict->explained_pct =
+        100 * (double)excess.cause_ns[verdict->cause] / (double)excess.total_ns;
+    verdict->behind_ns = excess.cause_ns[JANK_CAUSE_KNOCK_ON];
+    verdict->slowdown = excess.slowdowns[verdict->phase];
+    choose_step(verdict, profile, compared, excess.ns[verdict->phase][verdict->cause]);
+    measure(verdict, profile, baseline);
+    choose_culprit(verdict, profile, names);
+}
+
+JankVerdict jank_verdict_reach(const JankCase *late, JankBaseline baseline, const Intern *names)
+{
+    const Text none = TEXT("");
+    JankVerdict verdict = {
+        .cause = JANK_CAUSE_UNKNOWN,
+        .phase = JANK_PHASE_NONE,
+        .thread = none,
+        .slice = none,
+        .culprit = none,
+        .detail = none,
+        .top_name = none,
+        .explained_pct = NAN,
+    };
+    if (jank_verdict_needs_profile(&late->frame))
+        examine(&verdict, late, baseline, names);
+    else
+        judge_by_type(&verdict, late);
+    return verdict;
+}

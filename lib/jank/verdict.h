@@ -1,0 +1,45 @@
+// Decides who missed a frame's deadline, why, and in which slice.
+#ifndef JANK_VERDICT_H
+#define JANK_VERDICT_H
+
+#include "jank/excess.h"
+#include "jank/trace.h"
+
+// A frame with all that is needed to judge it once the history has moved on.
+typedef struct {
+    JankFrame frame;
+    Text process;
+    JankProfile profile;
+    JankDisplayFrame display;    // zero if it was not recorded
+    bool follows_late;           // no healthy frame or pause came between it and the last late one
+    int64_t late_id;             // that frame
+    bool has_slices, has_states; // the trace has, by now
+    int64_t trace_start_ts;
+} JankCase;
+
+typedef struct {
+    JankSide side;
+    JankCause cause;
+    JankPhase phase;
+    Text thread, slice, culprit, detail;
+    double explained_pct; // NAN where the jank type decided
+
+    // The rest is set only where the frame was examined.
+    bool is_examined, has_baseline;
+    bool is_ordinary;     // it took about as long as the healthy frames
+    const JankStep *step; // NULL if none stands out
+    // Of the step or, without one, of the phase. For low-freq and little-core, of running time.
+    int64_t own_ns, usual_ns, cause_ns;
+    JankShare top_share; // it is the culprit unless it is one of many
+    Text top_name;
+    int64_t all_shares;
+    int64_t behind_ns; // spent behind a late frame, or waiting for the buffer that it held
+    JankSlowdown slowdown;
+} JankVerdict;
+
+// Whether the verdict will rest on the profile, and not on the jank type alone.
+bool jank_verdict_needs_profile(const JankFrame *frame);
+
+JankVerdict jank_verdict_reach(const JankCase *late, JankBaseline baseline, const Intern *names);
+
+#endif
