@@ -49,7 +49,17 @@ class Groups(CommandTest):
             self.succeeds("railsum", trace(*PHONE)).stdout,
             table(
                 COLUMNS,
-                ("DISP", "display", "Display", 3, "2.000", "500.000", "250.000", "250.000", "50.000"),
+                (
+                    "DISP",
+                    "display",
+                    "Display",
+                    3,
+                    "2.000",
+                    "500.000",
+                    "250.000",
+                    "250.000",
+                    "50.000",
+                ),
                 ("CL0", "cpu.little", "CPU", 3, "2.000", "400.000", "200.000", "300.000", "40.000"),
                 ("CL1", "cpu.big", "CPU", 3, "2.000", "100.000", "50.000", "60.000", "10.000"),
             ),
