@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "base/map.h"
 #include "tsv/time_axis.h"
+#include "tsv/trace_columns.h"
 #include "tsv/writer.h"
 
 enum { COUNTER, META };
@@ -41,7 +42,7 @@ typedef struct {
     ARRAY(Clock) clocks;
     ARRAY(void *) sorted_clocks;
     int64_t start_ns, end_ns;
-    bool has_header, has_other_clocks;
+    bool has_header, has_counters, has_other_clocks;
 } Freqsum;
 
 static Meaning meaning_of(Freqsum *sum, Text name)
@@ -144,15 +145,16 @@ static double read_state(Freqsum *sum, Meaning meaning)
     double state = parse_padded_int(tsv_cell(sum->table, sum->column.value), &whole)
                        ? (double)whole
                        : tsv_number(sum->table, sum->column.value) + 0.0; // no -0
-    if (isnan(state)) {
-        tsv_require(sum->table, "value", "pipe a trace through pftrace2tsv, without -c");
+    if (isnan(state))
         tsv_fail_empty(sum->table, sum->column.value);
-    }
     return meaning == IDLE_STATE && state == UINT32_MAX ? AWAKE : state;
 }
 
 static void read_counter(Freqsum *sum)
 {
+    if (!sum->has_counters)
+        TRACE_COLUMNS_REQUIRE(sum->table, "name", "value", "cpu");
+    sum->has_counters = true;
     int64_t ts = time_axis_read_ts(&sum->axis, sum->table);
     if (tsv_cell(sum->table, sum->column.pid).size > 0) // an app's own counter is no clock
         return;
@@ -212,8 +214,6 @@ void freqsum_run(TsvReader *table, FreqsumOptions options)
                               tsv_column(table, "text")},
                    .start_ns = -TIME_AXIS_MAX_NS,
                    .end_ns = -TIME_AXIS_MAX_NS};
-    if (tsv_column(table, "kind") == TSV_ABSENT)
-        tsv_require(table, "name", "pipe a Perfetto trace through pftrace2tsv");
     tsv_take_kinds(table, kinds);
     while (tsv_next(table))
         (tsv_kind(table) == COUNTER ? read_counter : read_meta)(&sum);

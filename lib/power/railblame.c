@@ -7,6 +7,7 @@
 #include "power/runs.h"
 #include "power/shares.h"
 #include "tsv/time_axis.h"
+#include "tsv/trace_columns.h"
 
 enum { SCHED, COUNTER, RAIL, CPU, PROCESS };
 enum { NOT_A_CPU_RAIL = -1, MOST_KHZ = 100000000 };
@@ -68,16 +69,10 @@ static int64_t read_ts(Railblame *blame)
     return ts;
 }
 
-static void require_columns(const TsvReader *table, const char *const *names)
-{
-    for (; *names; names++)
-        tsv_require(table, *names, "pipe a Perfetto trace through pftrace2tsv, without -c");
-}
-
 static void read_sched(Railblame *blame)
 {
     if (!blame->has_sched)
-        require_columns(blame->table, (const char *const[]){"ts", "dur", "cpu", "tid", NULL});
+        TRACE_COLUMNS_REQUIRE(blame->table, "cpu", "tid", "pid", "process");
     blame->has_sched = true;
     int64_t ts = read_ts(blame);
     int64_t dur = time_axis_read_dur(&blame->axis, blame->table);
@@ -106,7 +101,7 @@ static void read_counter(Railblame *blame)
 
 static int add_rail(Railblame *blame, Text name)
 {
-    require_columns(blame->table, (const char *const[]){"name", "value", NULL});
+    TRACE_COLUMNS_REQUIRE(blame->table, "name", "value");
     CpuSet cpus;
     RailMatch match =
         cpu_rails_match(&blame->rails, name, tsv_trimmed(blame->table, blame->column.label), &cpus);
@@ -219,7 +214,7 @@ void railblame_run(TsvReader *table, RailblameOptions options)
                                                    [RAIL] = read_rail,
                                                    [CPU] = read_cpu_row,
                                                    [PROCESS] = read_process};
-    tsv_require(table, "kind", "pipe a Perfetto trace through pftrace2tsv");
+    TRACE_COLUMNS_REQUIRE(table, "kind");
     Railblame blame = {.table = table,
                        .rails = options.rails,
                        .axis = time_axis_make(table, options.every_ns),

@@ -7,6 +7,7 @@
 #include "power/counters.h"
 #include "power/sections.h"
 #include "tsv/time_axis.h"
+#include "tsv/trace_columns.h"
 
 // Positions among the kinds that are taken. A table without kinds is of the first.
 enum { MEASURED, SLICE_OR_BATTERY };
@@ -82,17 +83,10 @@ static int64_t read_ts(Railsum *sum)
     return sum->axis.now_ns;
 }
 
-static void require_columns(const TsvReader *table)
-{
-    const char *remedy = "pipe a Perfetto trace through pftrace2tsv, without -c";
-    tsv_require(table, "value", remedy);
-    tsv_require(table, "name", remedy);
-}
-
 static void read_sample(Railsum *sum)
 {
     if (!sum->has_samples)
-        require_columns(sum->table);
+        TRACE_COLUMNS_REQUIRE(sum->table, "value", "name");
     sum->last_sample_ns = read_ts(sum);
     if (!sum->has_samples) {
         sum->has_samples = true;
@@ -125,7 +119,7 @@ static void read_rows(Railsum *sum)
 static _Noreturn void fail_without_samples(const Railsum *sum)
 {
     if (tsv_column(sum->table, "kind") == TSV_ABSENT)
-        require_columns(sum->table);
+        TRACE_COLUMNS_REQUIRE(sum->table, "value", "name");
     if (sum->options.group == RAILSUM_BATTERY)
         fail("the input has no battery counters; record the data source android.power with "
              "battery_counters (android-capture power does), and keep the kind battery if you "

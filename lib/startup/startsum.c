@@ -3,6 +3,7 @@
 #include "startup/app.h"
 #include "tsv/selector.h"
 #include "tsv/time_axis.h"
+#include "tsv/trace_columns.h"
 #include "tsv/writer.h"
 
 enum { SLICE, FRAME, PROCESS };
@@ -35,6 +36,7 @@ typedef struct {
     Map process_numbers; // from pid and name, as a pid may be used again
     ARRAY(Process) processes;
     ARRAY(Step) steps;
+    bool has_slices;
 } Startsum;
 
 typedef struct {
@@ -95,6 +97,9 @@ static LaunchType step_type(Text name)
 
 static void read_slice(Startsum *sum)
 {
+    if (!sum->has_slices)
+        TRACE_COLUMNS_REQUIRE(sum->table, "name", "pid", "tid");
+    sum->has_slices = true;
     int64_t ts = time_axis_read_ts(&sum->axis, sum->table);
     int64_t dur = time_axis_read_dur(&sum->axis, sum->table);
     Text name = tsv_trimmed(sum->table, sum->column.name);
@@ -285,8 +290,6 @@ void startsum_run(TsvReader *table, const char *process)
                                tsv_column(table, "tid"), tsv_column(table, "process"),
                                tsv_column(table, "package"), tsv_column(table, "timeline"),
                                tsv_column(table, "frame")}};
-    if (tsv_column(table, "kind") == TSV_ABSENT)
-        tsv_require(table, "name", "pipe a Perfetto trace through pftrace2tsv");
     tsv_take_kinds(table, kinds);
     while (tsv_next(table))
         readers[tsv_kind(table)](&sum);

@@ -3,6 +3,7 @@
 #define TSV_TIME_AXIS_H
 
 #include "tsv/number.h"
+#include "tsv/trace_columns.h"
 
 // Over 70 years. Sums and differences of such times cannot overflow.
 #define TIME_AXIS_MAX_NS ((int64_t)1 << 61)
@@ -34,7 +35,7 @@ static inline int64_t time_axis_cell_ns(TsvReader *table, int column)
 static inline int64_t time_axis_read_ts(TimeAxis *axis, TsvReader *table)
 {
     if (axis->ts == TSV_ABSENT)
-        tsv_require(table, "ts", "pipe a trace through pftrace2tsv, without -c");
+        TRACE_COLUMNS_REQUIRE(table, "ts");
     tsv_check_order(table, &axis->now_ns, time_axis_cell_ns(table, axis->ts));
     return axis->now_ns;
 }
@@ -42,6 +43,8 @@ static inline int64_t time_axis_read_ts(TimeAxis *axis, TsvReader *table)
 // The row's dur, which is negative if it never closed.
 static inline int64_t time_axis_read_dur(const TimeAxis *axis, TsvReader *table)
 {
+    if (axis->dur == TSV_ABSENT)
+        TRACE_COLUMNS_REQUIRE(table, "dur");
     return tsv_cell(table, axis->dur).size ? time_axis_cell_ns(table, axis->dur) : -1;
 }
 

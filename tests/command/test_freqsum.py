@@ -65,6 +65,7 @@ class Freqsum(CommandTest):
         for text, message in (
             ("", "empty"),
             (table("symbol self", ("a", 1)), "no column 'name'"),
+            (trace(*CPU).replace("cpu", "core", 1), "no column 'cpu'"),
             (trace(), "power/cpu_frequency"),
             (trace((0, "util Frequency", None, 1)), "try --all"),
             (trace((100, "cpufreq", 0, 1)), "no time passes"),

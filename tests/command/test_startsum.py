@@ -127,6 +127,7 @@ class Startsum(CommandTest):
         for text, message in (
             ("", "empty"),
             (table("symbol self", ("a", 1)), "no column 'name'"),
+            (trace(*COLD).replace("dur", "length", 1), "no column 'dur'"),
             (trace(frame(FEED, 0)), "no app launch; record the atrace categories am"),
             (trace(mark(SYSTEM, "launchingActivity#1", 0, None)), "no app launch completes"),
             (trace(*COLD) + trace(*COLD), "earlier than the one before"),
