@@ -26,7 +26,7 @@ static inline uint64_t map_hash(uint64_t key)
 // One key from two numbers.
 static inline uint64_t map_pair(uint32_t high, uint32_t low)
 {
-    return (uint64_t)high << 32 | low;
+    return high * ((uint64_t)1 << 32) + low;
 }
 
 // The slot that holds `key`, or the free one where it would go. The map has slots.
