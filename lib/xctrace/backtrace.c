@@ -1,0 +1,215 @@
+#include "xctrace/backtrace.h"
+
+#include "base/format.h"
+#include "base/parse.h"
+#include "tsv/escape.h"
+
+#define OTHER_FRAMES " \xe2\x86\x90 (" // "leaf ← (8 other frames)"
+
+bool backtrace_is_type(Text type)
+{
+    return text_ends_with(type, "backtrace") || text_is(type, "kperf-bt");
+}
+
+void backtrace_fail_dialect(const Record *record, const Element *element)
+{
+    record_fail(record, element,
+                "a stack in an unknown dialect, at <%.*s>; tabtrace reads those of Xcode 12 to 27, "
+                "so export with one of them, or update tabtrace",
+                TEXT_ARGS(record_name(record, element->name)));
+}
+
+static Value add_hex(Store *store, uint64_t number)
+{
+    char room[FORMAT_ROOM];
+    return store_add_cell(store, 0, (Text){room, (size_t)(format_hex(room, number) - room)});
+}
+
+// Each frame gets its own copy of a library's name and of a source's path, so those are limited.
+static void add_to_label(Values *values, const Element *frame, Value name)
+{
+    Text cell = store_cell(&values->store, name);
+    if (cell.size > BACKTRACE_MAX_PATH_SIZE)
+        record_fail(values->record, frame,
+                    "a library's name or a source's path has more than %d bytes; export it again",
+                    BACKTRACE_MAX_PATH_SIZE);
+    values->raw.size = 0;
+    tsv_unescape(&values->raw, cell);
+    tsv_escape_frame(&values->label, buffer_text(&values->raw));
+}
+
+static Value take_label(Values *values)
+{
+    Value value = store_add_cell(&values->store, 0, buffer_text(&values->label));
+    values->label.size = 0;
+    return value;
+}
+
+Value backtrace_read_binary(Values *values, const Element *element)
+{
+    static const char *const attributes[] = {
+        [BINARY_NAME] = "name", [BINARY_PATH] = "path", [BINARY_LOAD_ADDRESS] = "load-addr"};
+    Value parts[BINARY_PARTS];
+    for (size_t i = 0; i < BINARY_PARTS; i++)
+        parts[i] = store_add_text(&values->store, 0,
+                                  record_attribute(values->record, element, attributes[i]));
+    return store_add_parts(&values->store, element->name, SHAPE_BINARY, parts, BINARY_PARTS);
+}
+
+static Value read_source(Values *values, const Element *frame)
+{
+    const Element *source = record_child(values->record, frame, "source");
+    if (!source)
+        return VALUE_MISSING;
+    add_to_label(values, frame, value_of_child(values, source, NAME_PATH));
+    if (values->label.size == 0)
+        return VALUE_MISSING;
+    Text line = record_attribute(values->record, source, "line");
+    buffer_append_char(&values->label, ':');
+    tsv_escape_frame(&values->label, line.size ? line : TEXT("0"));
+    return take_label(values);
+}
+
+Value backtrace_read_frame(Values *values, const Element *element)
+{
+    Store *store = &values->store;
+    Text name = record_value(values->record, element, NAME_NAME);
+    Text address = record_value(values->record, element, NAME_ADDR);
+    if (name.size == 0 && address.size == 0)
+        backtrace_fail_dialect(values->record, element);
+    Value binary = value_of_child(values, element, NAME_BINARY);
+    add_to_label(values, element, binary);
+    if (values->label.size > 0)
+        buffer_append_char(&values->label, '`');
+    tsv_escape_frame(&values->label, name.size ? name : address);
+
+    Value parts[FRAME_PARTS] = {[FRAME_LABEL] = take_label(values)};
+    parts[FRAME_SOURCE] = read_source(values, element);
+    parts[FRAME_ADDRESS] = store_add_text(store, 0, address);
+    parts[FRAME_BINARY] = store_part(store, binary, SHAPE_BINARY, BINARY_PATH);
+    Text load = store_cell(store, store_part(store, binary, SHAPE_BINARY, BINARY_LOAD_ADDRESS));
+    uint64_t at;
+    uint64_t start;
+    if (parse_hex(address, &at) && parse_hex(load, &start) && at >= start)
+        parts[FRAME_OFFSET] = add_hex(store, at - start);
+    return store_add_parts(store, element->name, SHAPE_FRAME, parts, FRAME_PARTS);
+}
+
+static Value add_bare_frame(Store *store, Value label, Value address)
+{
+    Value parts[FRAME_PARTS] = {[FRAME_LABEL] = label, [FRAME_ADDRESS] = address};
+    return store_add_parts(store, NAME_FRAME, SHAPE_FRAME, parts, FRAME_PARTS);
+}
+
+static Value frame_at(Values *values, uint64_t address)
+{
+    Value frame = map_get(&values->frame_of_address, address);
+    if (frame == MAP_ABSENT) {
+        Value hex = add_hex(&values->store, address);
+        frame = add_bare_frame(&values->store, hex, hex);
+        map_put(&values->frame_of_address, address, frame);
+    }
+    return frame;
+}
+
+static void add_frame(Values *values, const Element *element, Value frame)
+{
+    if (values->frames.count == BACKTRACE_MAX_FRAMES)
+        record_fail(values->record, element, "a stack has more than %d frames; export it again",
+                    BACKTRACE_MAX_FRAMES);
+    ARRAY_PUSH(&values->frames, frame);
+}
+
+static void add_addresses(Values *values, const Element *element)
+{
+    Store *store = &values->store;
+    values->raw.size = 0;
+    tsv_unescape(&values->raw, store_cell(store, store_exact(store, value_of(values, element))));
+    static const char blanks[] = " \t\r\n";
+    for (const char *at = buffer_string(&values->raw); *(at += strspn(at, blanks));) {
+        Text word = {at, strcspn(at, blanks)};
+        uint64_t address;
+        if (!parse_uint(word, &address))
+            backtrace_fail_dialect(values->record, element);
+        if (address != 0) // a list may end in 0
+            add_frame(values, element, frame_at(values, address));
+        at += word.size;
+    }
+}
+
+// False if the child is of a kind that holds no frames.
+static bool add_frames_of(Values *values, const Element *child)
+{
+    const Store *store = &values->store;
+    Value value = value_of(values, child);
+    if (child->name == NAME_FRAME) {
+        add_frame(values, child, value);
+    } else if (child->name == NAME_TEXT_ADDRESSES) {
+        add_addresses(values, child);
+    } else if (store_shape(store, value) == SHAPE_STACK) {
+        for (size_t i = 0; i < store_size(store, value); i++)
+            add_frame(values, child, store_part(store, value, SHAPE_STACK, i));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool is_known_companion(const Record *record, const Element *child)
+{
+    return child->name == NAME_PROCESS || child->name == NAME_SENTINEL ||
+           child->name == NAME_TEXT_ADDRESS || record_is(record, child, "uint64") ||
+           record_is(record, child, "register-content");
+}
+
+// A new kind of number beside the frames does no harm. Anything else might be frames that we miss.
+static void add_children(Values *values, const Element *element)
+{
+    const Record *record = values->record;
+    const Element *stranger = NULL;
+    FOR_CHILDREN (child, element) {
+        if (add_frames_of(values, child) || is_known_companion(record, child))
+            continue;
+        stranger = child;
+        if (child->span > 1 || record_find(record, child, NAME_NAME) ||
+            record_find(record, child, NAME_ADDR))
+            backtrace_fail_dialect(record, child);
+    }
+    if (values->frames.count == 0 &&
+        (stranger || text_trim(element->text).size > 0 ||
+         text_contains(record_value(record, element, NAME_FMT), OTHER_FRAMES)))
+        backtrace_fail_dialect(record, stranger ? stranger : element);
+}
+
+// Before Xcode 14.3 only the leaf has a name, and only in the fmt.
+static void name_leaf(Values *values, const Element *element)
+{
+    Text fmt = record_value(values->record, element, NAME_FMT);
+    Text name = text_head(fmt, text_find(fmt, OTHER_FRAMES));
+    if (name.size == 0 || values->frames.count == 0)
+        return;
+    Value *leaf = &values->frames.items[0];
+    Value address = store_part(&values->store, *leaf, SHAPE_FRAME, FRAME_ADDRESS);
+    tsv_escape_frame(&values->label, name);
+    *leaf = add_bare_frame(&values->store, take_label(values), address);
+}
+
+Value backtrace_read(Values *values, const Element *element)
+{
+    values->frames.count = 0;
+    bool has_list = false;
+    bool has_pc = false;
+    FOR_CHILDREN (child, element) {
+        has_list |= child->name == NAME_TEXT_ADDRESSES;
+        has_pc |= child->name == NAME_TEXT_ADDRESS;
+        if (child->name == NAME_TEXT_ADDRESS)
+            add_addresses(values, child);
+    }
+    add_children(values, element);
+    if (has_pc && values->frames.count == 2 && values->frames.items[0] == values->frames.items[1])
+        values->frames.count = 1; // a stack of one frame repeats it as its own caller
+    if (has_list && !has_pc && !record_is(values->record, element, "kperf-bt"))
+        name_leaf(values, element);
+    return store_add_parts(&values->store, element->name, SHAPE_STACK, values->frames.items,
+                           values->frames.count);
+}

@@ -1,0 +1,166 @@
+// Decides which nodes are taken, and which columns they have. Only a document's first node carries
+// a schema, even when the others are different tables.
+#include "xctrace/export.h"
+
+#include <inttypes.h>
+
+#include "xctrace/held.h"
+#include "xctrace/rows.h"
+#include "xctrace/xml.h"
+
+struct Export {
+    ExportOptions options;
+    Record record;
+    Values values;
+    uint64_t node_count;
+    bool is_taken, has_rows, has_own_schema; // of the current node
+    Schema schema;                           // the last one that could apply to the table
+    Fields fields;                           // once rows are written under that schema
+    HeldRows held;                           // or else
+};
+
+static bool is_streaming(const Export *export)
+{
+    return export->fields.list.count > 0;
+}
+
+static _Noreturn void fail_mix(const Export *export, const Element *element)
+{
+    record_fail(&export->record, element,
+                "node %" PRIu64 " has other columns than the nodes before it; "
+                "choose one node with -n, which counts from 1",
+                export->node_count);
+}
+
+static void enter_node(void *context, const Element *element)
+{
+    Export *export = context;
+    if (!record_is(&export->record, element, "node"))
+        record_fail(&export->record, element, "<%.*s> stands where a <node> should; export again",
+                    TEXT_ARGS(record_name(&export->record, element->name)));
+    export->node_count++;
+    export->is_taken = !export->options.node || export->options.node == export->node_count;
+    export->has_rows = export->has_own_schema = false;
+    export->values.node_start = store_next_value(&export->values.store);
+}
+
+static void take_schema(Export *export, const Element *element)
+{
+    if (export->has_rows)
+        record_fail(&export->record, element, "a <schema> follows the rows; export the file again");
+    if (export->options.node && export->options.node < export->node_count)
+        return;
+    Schema schema = schema_read(&export->record, element);
+    export->has_own_schema = schema.columns.count > 0;
+    bool is_settled = export->schema.columns.count > 0 || export->held.row_ends.count > 0;
+    if (is_settled && !export->options.node) {
+        if (!schema_equal(&schema, &export->schema))
+            fail_mix(export, element);
+        schema_free(&schema);
+    } else {
+        schema_free(&export->schema);
+        export->schema = schema;
+    }
+}
+
+static void start_streaming(Export *export)
+{
+    export->fields = fields_make(&export->schema, export->options.columns);
+    rows_write_header(&export->fields);
+}
+
+// A node's first row shows whether the schema is that node's too.
+static void admit_node(Export *export, const Element *row)
+{
+    Values *values = &export->values;
+    bool has_schema = export->schema.columns.count > 0;
+    if (has_schema && (export->has_own_schema || schema_fits(&export->schema, values, row))) {
+        if (is_streaming(export))
+            return;
+        schema_check_row(&export->schema, values, row);
+        schema_learn(&export->schema, values, row);
+        start_streaming(export);
+    } else if ((has_schema && !export->options.node) || !held_fits(&export->held, values, row)) {
+        fail_mix(export, row);
+    }
+}
+
+static void take_row(Export *export, const Element *row)
+{
+    Values *values = &export->values;
+    value_read_row(values, row); // even in a node that is not taken, for its ids
+    if (!export->is_taken)
+        return;
+    if (!export->has_rows)
+        admit_node(export, row);
+    export->has_rows = true;
+    if (!is_streaming(export)) {
+        held_add(&export->held, values, row);
+        return;
+    }
+    schema_check_row(&export->schema, values, row);
+    // Sentinels in the first row may have hidden that a later node is another table.
+    if (!export->has_own_schema && !schema_fits(&export->schema, values, row))
+        fail_mix(export, row);
+    rows_write(&export->fields, &values->store, values->cells.items);
+}
+
+static void take_record(void *context, const Element *element)
+{
+    Export *export = context;
+    if (element->name == NAME_ROW)
+        take_row(export, element);
+    else if (record_is(&export->record, element, "schema"))
+        take_schema(export, element);
+    else
+        record_fail(&export->record, element,
+                    "<%.*s> stands where a <row> should; export one table, as xct-export does",
+                    TEXT_ARGS(record_name(&export->record, element->name)));
+}
+
+Export *export_start(const ExportOptions *options)
+{
+    Export *export = NEW(Export);
+    export->options = *options;
+    record_init(&export->record);
+    value_init(&export->values, &export->record, options->prefers_fmt);
+    return export;
+}
+
+void export_read(Export *export, Input *input)
+{
+    XmlClient client = {.root = "trace-query-result",
+                        .wanted = "an Instruments export",
+                        .record_depth = 2,
+                        .enter = enter_node,
+                        .take = take_record,
+                        .context = export,
+                        .libxml2_only = export->options.libxml2_only};
+    uint64_t nodes_before = export->node_count;
+    store_forget_ids(&export->values.store);
+    xml_read(input, &client, &export->record);
+    if (export->node_count == nodes_before)
+        fail("%s: the export holds no table, so its xpath matched nothing; list the tables with "
+             "xctoc",
+             input->name);
+}
+
+void export_finish(Export *export)
+{
+    if (export->options.node > export->node_count)
+        fail("%s: there is no node %" PRIu64 "; give -n a number from 1 to %" PRIu64,
+             export->record.file, export->options.node, export->node_count);
+    if (export->held.row_ends.count > 0)
+        held_write(&export->held, &export->values.store, export->options.columns);
+    else if (export->schema.columns.count == 0)
+        fail("%s: the table has neither rows nor a schema; the instrument recorded nothing",
+             export->record.file);
+    else if (!is_streaming(export))
+        start_streaming(export);
+    held_free(&export->held);
+    fields_free(&export->fields);
+    schema_free(&export->schema);
+    value_free(&export->values);
+    record_free(&export->record);
+    free(export);
+}

@@ -1,0 +1,116 @@
+#include "xctrace/rows.h"
+
+#include "base/lines.h"
+#include "tsv/writer.h"
+
+enum { ROW_ROOM = 16 << 10 };
+
+// The row so far, in the writer's own buffer.
+typedef struct {
+    char *start;
+    size_t size, room;
+} Row;
+
+void rows_write_header(const Fields *fields)
+{
+    tsv_begin();
+    for (size_t i = 0; i < fields->list.count; i++)
+        tsv_put_text(intern_text(&fields->names, fields->list.items[i].name));
+    tsv_end_row();
+}
+
+static char *reserve(size_t row_size)
+{
+    if (row_size > LINES_MAX_SIZE)
+        fail("a row would have more than %d MB; leave its stack out with --columns",
+             LINES_MAX_SIZE >> 20);
+    return tsv_reserve_rows(2 * row_size);
+}
+
+// Most cells are short, and one move of a fixed size beats a call to memcpy.
+static inline void put(Row *row, Text padded, char separator)
+{
+    size_t needed = row->size + padded.size + STORE_PADDING;
+    if (needed > row->room) {
+        row->start = reserve(needed);
+        row->room = MIN(2 * needed, LINES_MAX_SIZE);
+    }
+    char *out = row->start + row->size;
+    if (padded.size <= STORE_PADDING)
+        memcpy(out, padded.data, STORE_PADDING);
+    else
+        memcpy(out, padded.data, padded.size);
+    out[padded.size] = separator;
+    row->size += padded.size + 1;
+}
+
+static inline Value frame_part(const Store *store, Value stack, size_t frame, size_t part)
+{
+    return store_part(store, store_part(store, stack, SHAPE_STACK, frame), SHAPE_FRAME, part);
+}
+
+// Joins one part of each frame, from root to leaf. If no frame has it, the field is empty.
+static inline void put_frames(Row *row, const Store *store, Value stack, size_t part)
+{
+    size_t start = row->size;
+    size_t count = store_shape(store, stack) == SHAPE_STACK ? store_size(store, stack) : 0;
+    for (size_t i = count; i > 0; i--)
+        put(row, store_cell(store, frame_part(store, stack, i - 1, part)), i > 1 ? ';' : '\t');
+    if (row->size - start == count) {
+        row->size = start;
+        put(row, store_cell(store, VALUE_MISSING), '\t');
+    }
+}
+
+static Text unit_of(uint32_t tag)
+{
+    static const char units[][STORE_PADDING] = {"", "ns", "cycles", "events"};
+    return text_of(units[tag == NAME_WEIGHT         ? 1
+                         : tag == NAME_CYCLE_WEIGHT ? 2
+                         : tag == NAME_PMC_EVENT    ? 3
+                                                    : 0]);
+}
+
+static Value derive(const Store *store, Value value, Aspect aspect)
+{
+    Value process = store_part(store, value, SHAPE_OWNER, OWNER_PROCESS);
+    switch (aspect) {
+    case ASPECT_ID:
+        return store_part(store, value, SHAPE_OWNER, OWNER_ID);
+    case ASPECT_PROCESS:
+        return store_part(store, process, SHAPE_OWNER, OWNER_NAME);
+    case ASPECT_PROCESS_ID:
+        return store_part(store, process, SHAPE_OWNER, OWNER_ID);
+    case ASPECT_LEAF_ADDRESS:
+        return frame_part(store, value, 0, FRAME_ADDRESS);
+    case ASPECT_LEAF_BINARY:
+        return frame_part(store, value, 0, FRAME_BINARY);
+    case ASPECT_LEAF_OFFSET:
+        return frame_part(store, value, 0, FRAME_OFFSET);
+    case ASPECT_EXACT:
+        return store_exact(store, value);
+    default:
+        return value;
+    }
+}
+
+void rows_write(const Fields *fields, const Store *store, const Value *cells)
+{
+    Row row = {tsv_reserve_rows(ROW_ROOM), 0, ROW_ROOM};
+    const Field *end = fields->list.items + fields->list.count;
+    for (const Field *field = fields->list.items; field < end; field++) {
+        Value value = cells[field->column];
+        if (field->aspect <= ASPECT_EXACT && store_shape(store, value) == SHAPE_TEXT)
+            put(&row, store_cell(store, value), '\t');
+        else if (field->aspect == ASPECT_CELL && store_shape(store, value) == SHAPE_STACK)
+            put_frames(&row, store, value, FRAME_LABEL);
+        else if (field->aspect == ASPECT_SOURCES)
+            put_frames(&row, store, value, FRAME_SOURCE);
+        else if (field->aspect == ASPECT_UNIT)
+            put(&row, unit_of(store_tag(store, value)), '\t');
+        else
+            put(&row, store_cell(store, derive(store, value, field->aspect)), '\t');
+    }
+    row.start[row.size - 1] = '\n';
+    tsv_commit_rows(row.start + row.size);
+}

@@ -1,0 +1,12 @@
+// Writes the table on stdout.
+#ifndef XCTRACE_ROWS_H
+#define XCTRACE_ROWS_H
+
+#include "xctrace/fields.h"
+
+void rows_write_header(const Fields *fields);
+
+// `cells` has a value for each column of the schema.
+void rows_write(const Fields *fields, const Store *store, const Value *cells);
+
+#endif

@@ -1,0 +1,29 @@
+// Builds records with libxml2's SAX interface, the parser of record. It makes no tree, and loads
+// nothing: a document that declares or uses an entity of its own is refused.
+#ifndef XCTRACE_SAX_H
+#define XCTRACE_SAX_H
+
+#include "xctrace/xml.h"
+
+typedef struct Sax Sax;
+
+// The document starts on `line` of its file.
+Sax *sax_new(const XmlClient *client, Record *record, uint64_t line);
+
+// Parses more bytes, and hands over the records that they complete.
+void sax_push(Sax *sax, Text bytes);
+
+// Whether the parser has seen that many starts and ends of elements, and now awaits a record in a
+// document without a DTD. If so, a record may be taken out of its input.
+bool sax_awaits_record(const Sax *sax, uint64_t edges);
+
+// The line of the file that the parser is on, and a way to move that past what was taken out.
+uint64_t sax_line(const Sax *sax);
+void sax_move_to_line(Sax *sax, uint64_t line);
+
+_Noreturn void sax_fail(const Sax *sax, const char *format, ...) PRINTF_LIKE(2);
+
+// Parses the bytes after the last tag, fails unless the document is whole, and frees the parser.
+void sax_finish(Sax *sax, Text last_bytes);
+
+#endif

@@ -1,0 +1,101 @@
+// The values of an export, kept for the refs that may come. A ref can reach back to the first row,
+// so nothing is ever dropped, and each value costs only its text and a dozen bytes.
+#ifndef XCTRACE_STORE_H
+#define XCTRACE_STORE_H
+
+#include "base/buffer.h"
+#include "base/map.h"
+
+// The position of a value in the store. The missing one is an empty text.
+typedef uint32_t Value;
+enum { VALUE_MISSING = 0 };
+
+// This many bytes after a value's text may be read.
+enum { STORE_PADDING = 32 };
+
+// Any value but a text is a list of parts, which are values. The first part is what a cell shows.
+typedef enum { SHAPE_TEXT, SHAPE_SHOWN, SHAPE_OWNER, SHAPE_BINARY, SHAPE_FRAME, SHAPE_STACK } Shape;
+enum { SHOWN_FMT, SHOWN_EXACT, SHOWN_PARTS };
+enum { OWNER_SHOWN, OWNER_NAME, OWNER_ID, OWNER_PROCESS, OWNER_PARTS }; // a thread or process
+enum { BINARY_NAME, BINARY_PATH, BINARY_LOAD_ADDRESS, BINARY_PARTS };
+enum { FRAME_LABEL, FRAME_SOURCE, FRAME_ADDRESS, FRAME_BINARY, FRAME_OFFSET, FRAME_PARTS };
+// The parts of a stack are its frames, leaf first.
+
+// A value is a word with its tag and shape, a word with its size, and then its bytes or parts.
+enum { STORE_HEAD_WORDS = 2, STORE_SHAPE_BITS = 8 };
+
+typedef struct {
+    ARRAY(uint32_t) words;
+    ARRAY(Value) dense_ids; // xctrace counts its ids from 1
+    Map sparse_ids;
+    size_t id_count;
+    Buffer escaped;
+} Store;
+
+void store_init(Store *store);
+void store_free(Store *store);
+
+// `tag` is the name of the value's element. Adding a value moves the texts of the others.
+Value store_add_text(Store *store, uint32_t tag, Text raw);
+Value store_add_cell(Store *store, uint32_t tag, Text cell);
+Value store_add_parts(Store *store, uint32_t tag, Shape shape, const Value *parts, size_t count);
+
+void store_set_id(Store *store, uint64_t id, Value value);
+void store_forget_ids(Store *store);
+
+// VALUE_MISSING if the id was not set.
+static inline Value store_find_id(const Store *store, uint64_t id)
+{
+    if (id < store->dense_ids.count && store->dense_ids.items[id] != VALUE_MISSING)
+        return store->dense_ids.items[id];
+    Value value = map_get(&store->sparse_ids, id);
+    return value == MAP_ABSENT ? VALUE_MISSING : value;
+}
+
+// Every value that is added from now on is at least this one.
+static inline Value store_next_value(const Store *store)
+{
+    return (Value)store->words.count;
+}
+
+static inline uint32_t store_tag(const Store *store, Value value)
+{
+    return store->words.items[value] >> STORE_SHAPE_BITS;
+}
+
+static inline Shape store_shape(const Store *store, Value value)
+{
+    return (Shape)(store->words.items[value] & ((1 << STORE_SHAPE_BITS) - 1));
+}
+
+// The number of bytes or parts.
+static inline size_t store_size(const Store *store, Value value)
+{
+    return store->words.items[value + 1];
+}
+
+// VALUE_MISSING if the value has another shape, or fewer parts.
+static inline Value store_part(const Store *store, Value value, Shape shape, size_t part)
+{
+    if (store_shape(store, value) != shape || part >= store_size(store, value))
+        return VALUE_MISSING;
+    return store->words.items[value + STORE_HEAD_WORDS + part];
+}
+
+// What a cell shows of the value, with its escapes.
+static inline Text store_cell(const Store *store, Value value)
+{
+    while (store_shape(store, value) != SHAPE_TEXT)
+        value = store_part(store, value, store_shape(store, value), 0);
+    return (Text){(const char *)(store->words.items + value + STORE_HEAD_WORDS),
+                  store_size(store, value)};
+}
+
+// The element's own text, where a cell shows its fmt.
+static inline Value store_exact(const Store *store, Value value)
+{
+    bool is_shown = store_shape(store, value) == SHAPE_SHOWN;
+    return is_shown ? store_part(store, value, SHAPE_SHOWN, SHOWN_EXACT) : value;
+}
+
+#endif
