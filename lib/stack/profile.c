@@ -1,0 +1,138 @@
+#include "stack/profile.h"
+
+// A profile's hot stacks fit in this, and memory does not grow with the text of all the others.
+enum { KEPT_STACKS_SIZE = 32 << 20 };
+
+bool profile_matches(Selector *focus, Text frame)
+{
+    bool has_library = strchr(focus->pattern, '`') != NULL;
+    return selector_matches(focus, has_library ? frame : frame_split(frame).symbol, SELECTOR_NO_ID);
+}
+
+// A key is a frame, and then as many of a place's other texts as the grain has, after tabs.
+static void add_place(Profile *profile, Text key)
+{
+    Place place = {.source = TEXT(""), .addr = TEXT(""), .offset = TEXT(""), .binary = TEXT("")};
+    Text frame;
+    Text *parts[] = {&frame, &place.source, &place.addr, &place.offset, &place.binary};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        text_split(&key, '\t', parts[i]);
+    place.frame = frame_split(frame);
+    place.is_focus = profile->focus.pattern && profile_matches(&profile->focus, frame);
+    ARRAY_PUSH(&profile->places, place);
+}
+
+static uint32_t descend(Profile *profile, uint32_t node, Text key)
+{
+    uint32_t place = intern_add(&profile->place_keys, key);
+    if (place == profile->places.count)
+        add_place(profile, intern_text(&profile->place_keys, place));
+    return calltree_child(&profile->tree, node, place);
+}
+
+static Text join(Buffer *out, const Text *parts, size_t count)
+{
+    out->size = 0;
+    for (size_t i = 0; i < count; i++) {
+        buffer_append(out, parts[i]);
+        buffer_append_char(out, '\t');
+    }
+    return text_head(buffer_text(out), out->size - 1);
+}
+
+static Text next_source(const Profile *profile, Text *sources, bool is_leaf)
+{
+    Text source = TEXT("");
+    if (!text_split(sources, ';', &source) || is_leaf != !sources->data)
+        tsv_fail(profile->samples->table,
+                 "this stack and its sources differ in length; convert the export again");
+    return source;
+}
+
+static uint32_t add_stack(Profile *profile, Text stack, Text sources)
+{
+    bool has_sources = sources.size > 0;
+    uint32_t node = CALLTREE_ROOT;
+    for (Text frame; text_split(&stack, ';', &frame);) {
+        if (has_sources) {
+            Text source = next_source(profile, &sources, !stack.data);
+            if (source.size > 0)
+                frame = join(&profile->place_key, (Text[]){frame, source}, 2);
+        }
+        node = descend(profile, node, frame);
+    }
+    return node;
+}
+
+static uint32_t find_stack(Profile *profile, Text stack, Text sources)
+{
+    if (profile->stacks_size > KEPT_STACKS_SIZE) {
+        intern_free(&profile->stacks);
+        profile->node_of_stack.count = profile->stacks_size = 0;
+    }
+    Text key = sources.size ? join(&profile->key, (Text[]){stack, sources}, 2) : stack;
+    uint32_t number = intern_add(&profile->stacks, key);
+    if (number == profile->node_of_stack.count) {
+        ARRAY_PUSH(&profile->node_of_stack, add_stack(profile, stack, sources));
+        profile->stacks_size += key.size;
+    }
+    return profile->node_of_stack.items[number];
+}
+
+static uint32_t node_of_row(Profile *profile)
+{
+    const TsvReader *table = profile->samples->table;
+    const StackColumns *column = &profile->samples->stack;
+    Text stack = tsv_trimmed(table, column->stack);
+    if (stack.size == 0)
+        return descend(profile, CALLTREE_ROOT, TEXT("(no stack)"));
+    profile->has_stacks = true;
+    Text sources = profile->grain >= GRAIN_LINE ? tsv_trimmed(table, column->sources) : TEXT("");
+    if (profile->grain != GRAIN_ADDRESS)
+        return find_stack(profile, stack, sources);
+    Text parts[] = {frame_leaf(stack), frame_leaf(sources), tsv_trimmed(table, column->addr),
+                    tsv_trimmed(table, column->offset), tsv_trimmed(table, column->binary)};
+    return descend(profile, CALLTREE_ROOT, join(&profile->key, parts, COUNT_OF(parts)));
+}
+
+Profile profile_read(SampleReader *samples, Grain grain, const char *focus)
+{
+    Profile profile = {.samples = samples,
+                       .grain = grain,
+                       .focus = selector_make("symbol", focus),
+                       .tree = calltree_make()};
+    while (samples_next(samples)) {
+        uint32_t node = node_of_row(&profile);
+        profile.tree.nodes.items[node].self += samples->weight;
+    }
+    if (!profile.has_stacks)
+        fail("%s: no sample has a stack in the column %s; record with call stacks "
+             "(callstack_sampling in Perfetto), or choose another column with --stack",
+             tsv_file_name(samples->table), tsv_column_name(samples->table, samples->stack.stack));
+    selector_require_match(&profile.focus);
+    return profile;
+}
+
+int profile_compare_places(const Place *a, const Place *b)
+{
+    const Text left[] = {a->frame.symbol, a->frame.library, a->addr,
+                         a->source,       a->offset,        a->binary};
+    const Text right[] = {b->frame.symbol, b->frame.library, b->addr,
+                          b->source,       b->offset,        b->binary};
+    int order = 0;
+    for (size_t i = 0; order == 0 && i < COUNT_OF(left); i++)
+        order = text_compare(left[i], right[i]);
+    return order;
+}
+
+void profile_free(Profile *profile)
+{
+    selector_free(&profile->focus);
+    calltree_free(&profile->tree);
+    free(profile->places.items);
+    intern_free(&profile->place_keys);
+    intern_free(&profile->stacks);
+    free(profile->node_of_stack.items);
+    buffer_free(&profile->key);
+    buffer_free(&profile->place_key);
+}

@@ -1,0 +1,45 @@
+// Samples added up by stack. What tells two frames apart depends on the view.
+#ifndef STACK_PROFILE_H
+#define STACK_PROFILE_H
+
+#include "stack/calltree.h"
+#include "stack/samples.h"
+
+typedef enum {
+    GRAIN_FRAME,   // library and symbol
+    GRAIN_LINE,    // and source line
+    GRAIN_ADDRESS, // and address, for which only the leaf is kept
+} Grain;
+
+// The texts are parts of cells, and are empty where the grain is too coarse for them.
+typedef struct {
+    Frame frame;
+    Text source, addr, offset, binary;
+    bool is_focus;
+} Place;
+
+typedef struct {
+    SampleReader *samples;
+    Grain grain;
+    Selector focus;
+    CallTree tree; // `self` is the weight of the samples with that very stack
+    ARRAY(Place) places;
+    Intern place_keys;
+    Intern stacks; // the latest ones, which need not be split again
+    ARRAY(uint32_t) node_of_stack;
+    size_t stacks_size;
+    bool has_stacks;
+    Buffer key, place_key;
+} Profile;
+
+// Reads all the samples, and marks the places that match `focus`, which may be NULL.
+Profile profile_read(SampleReader *samples, Grain grain, const char *focus);
+
+// Whether a frame is the focus, by its symbol or as library`symbol.
+bool profile_matches(Selector *focus, Text frame);
+
+int profile_compare_places(const Place *a, const Place *b);
+
+void profile_free(Profile *profile);
+
+#endif

@@ -1,0 +1,11 @@
+// Instruments demangles a Rust name only halfway, and flame graph tools finish the job.
+#ifndef STACK_RUST_H
+#define STACK_RUST_H
+
+#include "base/buffer.h"
+
+// Appends a frame's symbol. "_$LT$a..B$GT$::f::h0123456789abcdef" becomes
+// "<a::B>::f::h0123456789abcdef", and a symbol without such a hash stays as it is.
+void rust_append_readable(Buffer *out, Text symbol);
+
+#endif

@@ -1,0 +1,27 @@
+// The tables of stacksum. Those with a `min_pct` leave out the rows whose total is a smaller share.
+#ifndef STACK_VIEWS_H
+#define STACK_VIEWS_H
+
+#include "stack/profile.h"
+
+// A row for each place, by the profile's grain: heavy, lines or addrs. The tree has its totals.
+void view_flat(const Profile *profile, double min_pct);
+
+// A row for each node, in the order of an outline: tree or callers. The tree has its totals.
+void view_outline(const Profile *profile, double min_pct);
+
+// A row for each stack.
+void view_folded(const Profile *profile);
+
+// A row for each sample whose stack holds `focus`, which may be NULL.
+void view_chart(SampleReader *samples, const char *focus);
+
+// The share of the whole profile. NAN if all its weights are 0.
+static inline double view_pct(const Profile *profile, int64_t weight)
+{
+    return 100 * (double)weight / (double)profile->tree.nodes.items[CALLTREE_ROOT].total;
+}
+
+enum { VIEW_PCT_DECIMALS = 3 };
+
+#endif
