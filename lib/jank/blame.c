@@ -12,6 +12,7 @@ typedef struct {
     JankHealthy healthy;
     int64_t last_end;          // of any frame, or 0
     int64_t late_end, late_id; // of the late frame that ended last
+    int64_t origin_id;         // of the late frame that was judged last
     bool is_behind;            // no healthy frame has come since
 } App;
 
@@ -33,10 +34,14 @@ static App *app_of(Blame *blame, const JankFrame *frame)
 static void judge(Blame *blame, JankCase *late)
 {
     const JankFrame *frame = &late->frame;
-    JankBaseline baseline = jank_baseline_near(&app_of(blame, frame)->healthy, frame->due_ts);
+    App *app = app_of(blame, frame);
+    JankBaseline baseline = jank_baseline_near(&app->healthy, frame->due_ts);
     JankVerdict verdict;
-    if (frame->is_late)
+    if (frame->is_late) {
+        late->origin_id = app->origin_id;
         verdict = jank_verdict_reach(late, baseline, &blame->trace.history.names);
+        app->origin_id = verdict.origin_id;
+    }
     blame->options.handler(blame->options.context, late, frame->is_late ? &verdict : NULL,
                            baseline);
     jank_profile_free(&late->profile);

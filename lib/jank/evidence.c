@@ -39,61 +39,54 @@ static size_t say_list(const Sentence *sentence, const char *const *items, size_
     return said;
 }
 
-static void say_finish(const Sentence *sentence)
+static void say_finish(const Sentence *sentence, const char *subject)
 {
     const JankFrame *frame = &sentence->late->frame;
+    say(sentence, subject);
     if (frame->is_cut)
-        say(sentence, "The trace ends before the frame does");
+        say(sentence, " was still drawing when the trace ended");
     else if (frame->has_budget)
-        buffer_printf(sentence->out, "The app finished %.1f ms %s its deadline",
+        buffer_printf(sentence->out, " finished %.1f ms %s its deadline",
                       ms(llabs(frame->overrun_ns)), frame->overrun_ns > 0 ? "after" : "before");
     else
-        buffer_printf(sentence->out, "The app took %.1f ms",
-                      ms(frame->range.end - frame->range.ts));
+        buffer_printf(sentence->out, " took %.1f ms", ms(frame->range.end - frame->range.ts));
 }
 
 static void say_display_frame(const Sentence *sentence)
 {
     JankDisplayFrame display = sentence->late->display;
-    if (display.dur_ns > 0)
-        buffer_printf(sentence->out, ": display frame %" PRId64 " took %.1f ms", display.token,
-                      ms(display.dur_ns));
+    if (display.dur_ns == 0)
+        return;
+    buffer_printf(sentence->out, ": display frame %" PRId64 " took %.1f ms", display.token,
+                  ms(display.dur_ns));
     if (display.budget_ns > 0)
         buffer_printf(sentence->out, " against a budget of %.1f", ms(display.budget_ns));
-}
-
-static void say_late_frame(const Sentence *sentence, const char *before)
-{
-    if (sentence->late->follows_late)
-        buffer_printf(sentence->out, "%s late frame %" PRId64, before, sentence->late->late_id);
 }
 
 static void explain_type(const Sentence *sentence)
 {
     const JankFrame *frame = &sentence->late->frame;
-    JankCause cause = sentence->verdict->cause;
-    say_finish(sentence);
-    if (cause == JANK_CAUSE_COMPOSITOR) {
-        say(sentence, ", and SurfaceFlinger was late with it");
+    const JankVerdict *verdict = sentence->verdict;
+    if (verdict->cause == JANK_CAUSE_COMPOSITOR || verdict->cause == JANK_CAUSE_DISPLAY) {
+        say(sentence, verdict->cause == JANK_CAUSE_DISPLAY ? "The display was late"
+                                                           : "SurfaceFlinger was late");
         say_display_frame(sentence);
-    } else if (cause == JANK_CAUSE_DISPLAY) {
-        say(sentence, " and SurfaceFlinger was in time, but the display showed it late");
-        say_display_frame(sentence);
-    } else if (cause == JANK_CAUSE_STUFFING) {
-        say(sentence,
-            frame->types & JANK_TYPE_BUFFER_STUFFING
-                ? ", and the frame was shown late because earlier buffers were still queued"
-                : ", and the frame was shown late because SurfaceFlinger was a frame behind");
-        say_late_frame(sentence, ", after");
-    } else if (cause == JANK_CAUSE_PREDICTION) {
-        say(sentence, ", and SurfaceFlinger mispredicted when the display would refresh");
-    } else if (cause == JANK_CAUSE_KNOCK_ON) {
-        say(sentence, ", and the frame was dropped");
-        say_late_frame(sentence, " after");
+    } else if (verdict->cause == JANK_CAUSE_STUFFING) {
+        say(sentence, verdict->side == JANK_SIDE_APP
+                          ? "The frame queued behind the app's earlier buffers"
+                          : "The frame queued behind SurfaceFlinger's earlier frames");
+    } else if (verdict->cause == JANK_CAUSE_PREDICTION) {
+        say(sentence, "SurfaceFlinger mispredicted when the display would refresh");
+    } else if (verdict->cause == JANK_CAUSE_KNOCK_ON) {
+        say(sentence, "The frame was dropped");
     } else {
-        say_name(sentence, ", and the frame timeline says only '", buffer_text(&frame->type_names),
-                 "', with no reason");
+        say_name(sentence, "The frame timeline says '", buffer_text(&frame->type_names),
+                 "' and gives no reason");
     }
+    if (verdict->origin_id != frame->id)
+        buffer_printf(sentence->out, ", in a backlog that late frame %" PRId64 " started",
+                      verdict->origin_id);
+    say_finish(sentence, "; the app");
 }
 
 static void explain_knock_on(const Sentence *sentence)
@@ -114,7 +107,7 @@ static void explain_gap(const Sentence *sentence)
         !frame->render_thread ? "gfx" : NULL,
         !sentence->late->has_states ? "sched" : NULL,
     };
-    say_finish(sentence);
+    say_finish(sentence, "The app");
     buffer_printf(sentence->out, ", and the trace does not show what it did for %.1f ms",
                   ms(sentence->verdict->cause_ns));
     if (say_list(sentence, missing, COUNT_OF(missing), "; record with atrace: ", ", ") == 0)
@@ -165,20 +158,6 @@ static void say_time(const Sentence *sentence)
                       ms(verdict->usual_ns));
 }
 
-// Names the top culprit, with its part of the time unless that is nearly all.
-static void say_culprit(const Sentence *sentence, const char *before, const char *detail_before,
-                        const char *detail_after)
-{
-    const JankVerdict *verdict = sentence->verdict;
-    if (verdict->top_name.size == 0)
-        return;
-    if (verdict->top_share.weight < verdict->cause_ns - verdict->cause_ns / 10)
-        buffer_printf(sentence->out, ", %s%.1f ms of that", verdict->culprit.size ? "" : "at most ",
-                      ms(verdict->top_share.weight));
-    say_name(sentence, before, verdict->top_name, "");
-    say_name(sentence, detail_before, verdict->detail, detail_after);
-}
-
 static void say_slowdown(const Sentence *sentence)
 {
     JankSlowdown slowdown = sentence->verdict->slowdown;
@@ -198,34 +177,38 @@ static void say_slowdown(const Sentence *sentence)
 
 static void say_running(const Sentence *sentence)
 {
-    const JankVerdict *verdict = sentence->verdict;
+    JankSuspect suspect = sentence->verdict->suspect;
     say(sentence, "running");
-    if (verdict->culprit.size > 0) {
-        buffer_printf(sentence->out, ", with %" PRId64 " of %" PRId64 " samples",
-                      verdict->top_share.weight, verdict->all_shares);
-        say_name(sentence, " in ", verdict->culprit, "");
-    }
+    if (suspect.weight > 0)
+        buffer_printf(sentence->out, ", with %" PRId64 " of %" PRId64 " samples in ",
+                      suspect.weight, suspect.all_weights);
+    buffer_append(sentence->out, suspect.name);
 }
 
 static void say_wait(const Sentence *sentence)
 {
     static const struct {
-        const char *state, *culprit, *detail_before, *detail_after;
+        const char *wait, *before_culprit;
     } WORDS[JANK_BOOKED_CAUSES] = {
-        [JANK_CAUSE_CONTENTION] = {"waiting for a CPU", " behind ", " of ", ""},
-        [JANK_CAUSE_LOCK] = {"waiting for a lock", " held by ", " in ", ""},
-        [JANK_CAUSE_GC] = {"waiting for garbage collection", " on ", " of ", ""},
-        [JANK_CAUSE_BINDER] = {"waiting for a binder call", " to ", " (", ")"},
-        [JANK_CAUSE_SLEEP] = {"asleep", " until woken by ", " of ", ""},
-        [JANK_CAUSE_DISK_IO] = {"waiting for the disk", " in ", "", ""},
-        [JANK_CAUSE_KERNEL_WAIT] = {"blocked in the kernel", " at ", "", ""},
-        [JANK_CAUSE_GPU] = {"waiting for the GPU", "", "", ""},
-        [JANK_CAUSE_STUFFING] = {"waiting for the compositor to free a buffer", "", "", ""},
+        [JANK_CAUSE_CONTENTION] = {"waiting for a CPU", " behind "},
+        [JANK_CAUSE_LOCK] = {"waiting for a lock", " held by "},
+        [JANK_CAUSE_GC] = {"waiting for garbage collection", " by "},
+        [JANK_CAUSE_BINDER] = {"waiting for a binder call", " to "},
+        [JANK_CAUSE_SLEEP] = {"asleep", " until woken by "},
+        [JANK_CAUSE_DISK_IO] = {"waiting for the disk", " in "},
+        [JANK_CAUSE_KERNEL_WAIT] = {"blocked in the kernel", " at "},
+        [JANK_CAUSE_GPU] = {"waiting for the GPU", ""},
+        [JANK_CAUSE_STUFFING] = {"waiting for the compositor to free a buffer", ""},
     };
-    JankCause cause = sentence->verdict->cause;
-    say(sentence, WORDS[cause].state);
-    say_culprit(sentence, WORDS[cause].culprit, WORDS[cause].detail_before,
-                WORDS[cause].detail_after);
+    const JankVerdict *verdict = sentence->verdict;
+    JankSuspect suspect = verdict->suspect;
+    say(sentence, WORDS[verdict->cause].wait);
+    if (suspect.weight > 0 && suspect.weight < verdict->cause_ns - verdict->cause_ns / 10)
+        buffer_printf(sentence->out, ", %s%.1f ms of that", verdict->culprit.size ? "" : "only ",
+                      ms(suspect.weight));
+    say_name(sentence, WORDS[verdict->cause].before_culprit, suspect.name, "");
+    say_name(sentence, " of ", suspect.process, "");
+    say_name(sentence, ", which was in ", suspect.task, "");
 }
 
 static void say_reason(const Sentence *sentence)
@@ -251,7 +234,7 @@ static void say_caveats(const Sentence *sentence)
     const char *caveats[] = {
         is_own && !verdict->has_baseline ? "no healthy frame to compare with" : NULL,
         is_own && verdict->is_ordinary ? "the healthy frames take about as long" : NULL,
-        verdict->cause == JANK_CAUSE_KERNEL_WAIT && verdict->top_name.size == 0
+        verdict->cause == JANK_CAUSE_KERNEL_WAIT && verdict->suspect.name.size == 0
             ? "the trace does not name the kernel function"
             : NULL,
         is_own && !sentence->late->has_slices ? "no slices recorded" : NULL,

@@ -25,7 +25,7 @@ JankLandmark jank_landmark(Text slice, int64_t *token);
 // A quick test that spares most slices the call above.
 static inline bool jank_may_be_landmark(Text slice)
 {
-    char first = slice.size ? slice.data[0] : 0;
+    int first = slice.size ? (unsigned char)slice.data[0] : 0;
     return (first == 'C') | (first == 'D') | (first == 'd') | (first == 'w');
 }
 

@@ -78,17 +78,19 @@ typedef struct {
     JankCause cause;
 } Blaming;
 
-static void add_share(const Blaming *blaming, Text culprit, Text detail, int64_t weight)
+static void add_share(const Blaming *blaming, Text culprit, Text process, Text task, int64_t weight)
 {
     Intern *names = &blaming->history->names;
     if (culprit.size > 0 && weight > 0)
-        ARRAY_PUSH(blaming->shares, (JankShare){0, blaming->cause, intern_add(names, culprit),
-                                                intern_add(names, detail), weight});
+        ARRAY_PUSH(blaming->shares,
+                   (JankShare){0, blaming->cause, intern_add(names, culprit),
+                               intern_add(names, process), intern_add(names, task), weight});
 }
 
-static void blame_wholly(const Blaming *blaming, Text culprit, Text detail)
+static void blame_wholly(const Blaming *blaming, Text culprit, Text task)
 {
-    add_share(blaming, culprit, detail, blaming->moment->range.end - blaming->moment->range.ts);
+    JankRange range = blaming->moment->range;
+    add_share(blaming, culprit, TEXT(""), task, range.end - range.ts);
 }
 
 // A name or, where the trace has none, "tid 123".
@@ -128,7 +130,7 @@ static void blame_functions(const Blaming *blaming)
     for (size_t i = JANK_COUNT_UNTIL(samples, range.ts - 1);
          i < samples->count && samples->items[i].ts < range.end; i++)
         add_share(blaming, intern_text(&blaming->history->names, (uint32_t)samples->items[i].value),
-                  TEXT(""), 1);
+                  TEXT(""), TEXT(""), 1);
 }
 
 // The trace does not show a thread's queue: it is taken for that of the CPU that it was thrown off
@@ -148,7 +150,7 @@ static void blame_cpu_holders(const Blaming *blaming)
         if (turn.ts >= moment->range.end)
             break;
         add_share(blaming, thread_label(blaming, turn.thread),
-                  foreign_process(blaming, turn.thread),
+                  foreign_process(blaming, turn.thread), TEXT(""),
                   jank_overlap((JankRange){turn.ts, turn.end}, moment->range));
     }
 }
@@ -191,6 +193,26 @@ static void blame_server(const Blaming *blaming, const JankThread *waker)
                  call ? served_method(server, call) : TEXT(""));
 }
 
+// The waker's outermost slice that covers most of the sleep.
+static Text task_during(const JankThread *waker, JankRange sleep)
+{
+    int64_t middle_ts = sleep.ts + (sleep.end - sleep.ts) / 2;
+    for (size_t i = jank_first_slice(waker, middle_ts);
+         i < waker->slices.count && waker->slices.items[i].ts <= middle_ts; i++) {
+        const JankSlice *slice = &waker->slices.items[i];
+        if (2 * jank_overlap((JankRange){slice->ts, slice->end}, sleep) > sleep.end - sleep.ts)
+            return jank_slice_name(waker, slice);
+    }
+    return TEXT("");
+}
+
+static void blame_waker(const Blaming *blaming, const JankThread *waker)
+{
+    JankRange range = blaming->moment->range;
+    add_share(blaming, thread_label(blaming, waker), foreign_process(blaming, waker),
+              task_during(waker, range), range.end - range.ts);
+}
+
 void jank_moment_blame(JankShares *shares, JankHistory *history, const JankMoment *moment,
                        JankCause cause)
 {
@@ -207,7 +229,7 @@ void jank_moment_blame(JankShares *shares, JankHistory *history, const JankMomen
     else if (cause == JANK_CAUSE_GC && moment->span.state == JANK_STATE_RUNNING)
         blame_wholly(&blaming, thread_label(&blaming, moment->thread), TEXT(""));
     else if ((cause == JANK_CAUSE_GC || cause == JANK_CAUSE_SLEEP) && waker)
-        blame_wholly(&blaming, thread_label(&blaming, waker), foreign_process(&blaming, waker));
+        blame_waker(&blaming, waker);
     else if (cause == JANK_CAUSE_DISK_IO || cause == JANK_CAUSE_KERNEL_WAIT)
         blame_wholly(&blaming, intern_text(&history->names, (uint32_t)moment->span.detail),
                      TEXT(""));

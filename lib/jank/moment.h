@@ -20,8 +20,10 @@ typedef struct {
 typedef struct {
     uint32_t step; // for the caller to fill in
     JankCause cause;
-    uint32_t culprit, detail; // the detail is what the culprit did, or whose thread it is
-    int64_t weight;           // nanoseconds or, for compute, samples
+    uint32_t culprit;
+    uint32_t process; // the culprit's, where that tells more
+    uint32_t task;    // the method or slice that the culprit was in
+    int64_t weight;   // nanoseconds or, for compute, samples
 } JankShare;
 
 typedef ARRAY(JankShare) JankShares;

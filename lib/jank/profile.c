@@ -98,6 +98,7 @@ static void mark(const Making *making, Level *level, JankMarker marker, const Ja
                level->marker != JANK_MARKER_MONITOR) { // whose child repeats it with less detail
         level->marker = marker;
         level->marked = slice;
+        level->is_sealed |= marker == JANK_MARKER_GC;
     }
 }
 

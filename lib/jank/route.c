@@ -63,12 +63,13 @@ const JankThread *jank_route_awaited_renderer(const JankFrame *frame, const Jank
 // The route is found from its end. `ts` is how far back it reaches so far.
 typedef struct {
     JankRoute *route;
-    int64_t due_ts, start_ts, ts;
+    JankRange window;
+    int64_t start_ts, ts;
 } Search;
 
 static void go_back_to(Search *search, int64_t ts, JankPhase phase, const JankThread *thread)
 {
-    ts = MAX(ts, search->due_ts);
+    ts = MAX(ts, search->window.ts);
     if (ts >= search->ts)
         return;
     JankLeg *next = search->route->legs.count ? ARRAY_LAST(&search->route->legs) : NULL;
@@ -85,16 +86,24 @@ static void go_back_on_ui_thread(Search *search, int64_t ts, const JankThread *t
     go_back_to(search, ts, JANK_PHASE_BEFORE, thread);
 }
 
-// With no slices to tell the two threads' turns, a sleep that the other one ended was a wait for
-// it.
-static void follow_wakers(Search *search, const JankThread *ui_thread, const JankThread *renderer)
+// With no slices to show the two threads' turns, a sleep that the other ended was a wait for it.
+static void follow_wakers(Search *search, const JankThread *ui_thread, int64_t next_frame_ts)
 {
+    const JankThread *renderer = search->route->renderer;
     const JankThread *thread = renderer;
-    while (search->ts > search->due_ts) {
+    while (search->ts > search->window.ts) {
         JankSpan span = jank_span_at(thread, search->ts - 1);
         const JankThread *other = thread == renderer ? ui_thread : renderer;
-        if (other && span.state == JANK_STATE_SLEEPING && span.end == search->ts &&
-            was_woken_by(thread, span, other)) {
+        bool waited = other && span.state == JANK_STATE_SLEEPING && span.end == search->ts &&
+                      was_woken_by(thread, span, other);
+        if (waited && thread == renderer && search->ts > next_frame_ts) {
+            // What woke it was a later frame, so it was done with this one.
+            search->route->legs.count = 0;
+            search->ts = search->window.end;
+            go_back_to(search, span.ts, JANK_PHASE_GPU, NULL);
+            continue;
+        }
+        if (waited) {
             thread = other;
             span = jank_span_at(thread, search->ts - 1);
         }
@@ -136,7 +145,7 @@ static void reverse(JankRoute *route)
 void jank_route_find(JankRoute *route, const JankHistory *history, const JankFrame *frame)
 {
     int64_t end = jank_frame_window(frame).end;
-    Search search = {route, frame->due_ts, jank_frame_start_ts(frame), end};
+    Search search = {route, jank_frame_window(frame), jank_frame_start_ts(frame), end};
     const JankThread *renderer = render_thread_of(frame, jank_frame_window(frame));
     const JankThread *ui_thread = frame->ui_thread;
     if (!ui_thread)
@@ -150,7 +159,7 @@ void jank_route_find(JankRoute *route, const JankHistory *history, const JankFra
     if (frame->render_thread)
         go_back_to(&search, frame->draw.ts, JANK_PHASE_RENDER, renderer);
     if (renderer && renderer->spans.count > 0 && !(frame->ui_thread && frame->render_thread))
-        follow_wakers(&search, ui_thread, renderer);
+        follow_wakers(&search, ui_thread, frame->render_thread ? INT64_MAX : frame->next_ts);
     go_back_on_ui_thread(&search, frame->due_ts, ui_thread);
     reverse(route);
 }

@@ -21,7 +21,6 @@ typedef struct {
 typedef struct {
     Key key;
     Text slice;
-    bool is_set;
 } Origin;
 
 typedef struct {
@@ -41,7 +40,7 @@ static Origin origin_of(Table *table, const JankCase *late, const JankVerdict *v
     key.process = intern_add(names, late->process);
     key.folded_slice = intern_add(names, buffer_text(&table->folded));
     key.culprit = intern_add(names, verdict->culprit);
-    return (Origin){key, intern_text(names, intern_add(names, verdict->slice)), true};
+    return (Origin){key, intern_text(names, intern_add(names, verdict->slice))};
 }
 
 static Group *group_of(Table *table, Key key, Text slice)
@@ -67,9 +66,7 @@ static void add_frame(void *context, const JankCase *late, const JankVerdict *ve
     Table *table = context;
     const JankFrame *frame = &late->frame;
     Origin *origin = ARRAY_AT(&table->origins, frame->process->number);
-    bool is_consequence =
-        verdict->cause == JANK_CAUSE_KNOCK_ON || verdict->cause == JANK_CAUSE_STUFFING;
-    if (!(is_consequence && late->follows_late && origin->is_set))
+    if (verdict->origin_id == frame->id)
         *origin = origin_of(table, late, verdict);
     origin->key.ts = jank_interval_ts(frame->range.ts, late->trace_start_ts, table->every_ns);
     Group *group = group_of(table, origin->key, origin->slice);

@@ -37,14 +37,16 @@ static void put_row(void *context, const JankCase *late, const JankVerdict *verd
     table->evidence.size = 0;
     jank_evidence_write(&table->evidence, late, verdict);
     tsv_put_cell(buffer_text(&table->evidence));
+    tsv_put_int(verdict->origin_id);
     tsv_end_row();
 }
 
 void jank_write_late_frames(Words files, const char *process)
 {
-    Table table = {.header.columns =
-                       "frame ts pid process jank_type dur_ms budget_ms overrun_ms side phase "
-                       "thread slice slice_ms usual_ms state cause culprit explained_pct evidence"};
+    Table table = {
+        .header.columns =
+            "frame ts pid process jank_type dur_ms budget_ms overrun_ms side phase "
+            "thread slice slice_ms usual_ms state cause culprit explained_pct evidence origin"};
     jank_blame_frames(files, (JankBlameOptions){process, JANK_NO_TOKEN, put_row, &table});
     jank_put_header(&table.header);
     buffer_free(&table.evidence);

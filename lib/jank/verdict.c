@@ -5,6 +5,9 @@
 // A slice or a culprit is named only if it accounts for one part in this many.
 enum { LEAST_PART = 4 };
 
+// A governor wanders by less than this under a steady load, and the work must fit all the same.
+#define LEAST_CLOCK_STRETCH 1.15
+
 // Without App Deadline Missed, the first of these that the frame has decides.
 static const struct {
     unsigned type;
@@ -149,13 +152,13 @@ static void measure(JankVerdict *verdict, const JankProfile *profile, JankBaseli
                              : jank_baseline_phase_ns(baseline, verdict->phase, counted);
 }
 
-static void choose_culprit(JankVerdict *verdict, const JankProfile *profile, const Intern *names)
+static JankSuspect find_suspect(const JankVerdict *verdict, const JankProfile *profile,
+                                const Intern *names)
 {
     Map number_of_culprit = {0};
-    ARRAY(struct {
-        int64_t weight;
-        JankShare largest;
-    }) sums = {0};
+    ARRAY(int64_t) sums = {0};
+    JankShares largest = {0}; // of each culprit
+    JankSuspect suspect = {TEXT(""), TEXT(""), TEXT(""), 0, 0};
     for (size_t i = 0; i < profile->shares.count; i++) {
         JankShare share = profile->shares.items[i];
         const JankStep *step = &profile->steps.items[share.step];
@@ -163,24 +166,28 @@ static void choose_culprit(JankVerdict *verdict, const JankProfile *profile, con
             (verdict->step ? step != verdict->step : step->phase != verdict->phase))
             continue;
         uint32_t number = map_number(&number_of_culprit, share.culprit);
-        int64_t weight = ARRAY_AT(&sums, number)->weight += share.weight;
-        if (share.weight > sums.items[number].largest.weight)
-            sums.items[number].largest = share;
-        verdict->all_shares += share.weight;
-        if (weight > verdict->top_share.weight) {
-            verdict->top_share = sums.items[number].largest;
-            verdict->top_share.weight = weight;
-        }
+        int64_t sum = *ARRAY_AT(&sums, number) += share.weight;
+        JankShare *best = ARRAY_AT(&largest, number);
+        if (share.weight > best->weight)
+            *best = share;
+        suspect.all_weights += share.weight;
+        if (sum > suspect.weight)
+            suspect =
+                (JankSuspect){intern_text(names, best->culprit), intern_text(names, best->process),
+                              intern_text(names, best->task), sum, suspect.all_weights};
     }
     map_free(&number_of_culprit);
     free(sums.items);
-    if (verdict->all_shares == 0)
-        return;
-    verdict->top_name = intern_text(names, verdict->top_share.culprit);
-    verdict->detail = intern_text(names, verdict->top_share.detail);
-    if (verdict->cause == JANK_CAUSE_COMPUTE ||
-        verdict->top_share.weight * LEAST_PART >= verdict->cause_ns)
-        verdict->culprit = verdict->top_name;
+    free(largest.items);
+    return suspect;
+}
+
+// Where the difference is too small to be what made the frame late, the largest time counts.
+static bool is_ordinary(const JankCase *late, const JankExcess *excess)
+{
+    int64_t unexamined_ns = late->frame.range.end - late->profile.window.end;
+    int64_t overrun_ns = late->frame.has_budget ? late->frame.overrun_ns - unexamined_ns : 0;
+    return 2 * excess->total_ns <= MAX(overrun_ns, 0);
 }
 
 static void examine(JankVerdict *verdict, const JankCase *late, JankBaseline baseline,
@@ -189,14 +196,10 @@ static void examine(JankVerdict *verdict, const JankCase *late, JankBaseline bas
     const JankProfile *profile = &late->profile;
     JankBaseline compared = baseline;
     JankExcess excess = jank_excess_measure(profile, baseline);
-    // Where the difference is too small to be what made the frame late, the largest time counts.
-    verdict->is_ordinary =
-        baseline.count > 0 && 2 * excess.total_ns <= MAX(late->frame.overrun_ns, 0);
-    if (verdict->is_ordinary && profile->window.end - profile->window.ts < JANK_LONGEST_WINDOW) {
+    verdict->is_ordinary = baseline.count > 0 && is_ordinary(late, &excess);
+    if (verdict->is_ordinary) {
         compared = (JankBaseline){0};
         excess = jank_excess_measure(profile, compared);
-    } else {
-        verdict->is_ordinary = false;
     }
     count_buffer_wait_as_knock_on(&excess, late);
     verdict->side = JANK_SIDE_APP;
@@ -211,9 +214,14 @@ static void examine(JankVerdict *verdict, const JankCase *late, JankBaseline bas
         100 * (double)excess.cause_ns[verdict->cause] / (double)excess.total_ns;
     verdict->behind_ns = excess.cause_ns[JANK_CAUSE_KNOCK_ON];
     verdict->slowdown = excess.slowdowns[verdict->phase];
+    if (verdict->cause == JANK_CAUSE_LOW_FREQ && verdict->slowdown.stretch < LEAST_CLOCK_STRETCH)
+        verdict->cause = JANK_CAUSE_COMPUTE;
     choose_step(verdict, profile, compared, excess.ns[verdict->phase][verdict->cause]);
     measure(verdict, profile, baseline);
-    choose_culprit(verdict, profile, names);
+    verdict->suspect = find_suspect(verdict, profile, names);
+    if (verdict->cause == JANK_CAUSE_COMPUTE ||
+        verdict->suspect.weight * LEAST_PART >= verdict->cause_ns)
+        verdict->culprit = verdict->suspect.name;
 }
 
 JankVerdict jank_verdict_reach(const JankCase *late, JankBaseline baseline, const Intern *names)
@@ -225,13 +233,14 @@ JankVerdict jank_verdict_reach(const JankCase *late, JankBaseline baseline, cons
         .thread = none,
         .slice = none,
         .culprit = none,
-        .detail = none,
-        .top_name = none,
         .explained_pct = NAN,
     };
     if (jank_verdict_needs_profile(&late->frame))
         examine(&verdict, late, baseline, names);
     else
         judge_by_type(&verdict, late);
+    bool is_consequence = verdict.cause == JANK_CAUSE_KNOCK_ON ||
+                          (verdict.cause == JANK_CAUSE_STUFFING && late->follows_late);
+    verdict.origin_id = is_consequence ? late->origin_id : late->frame.id;
     return verdict;
 }

@@ -13,16 +13,24 @@ typedef struct {
     JankDisplayFrame display;    // zero if it was not recorded
     bool follows_late;           // no healthy frame or pause came between it and the last late one
     int64_t late_id;             // that frame
+    int64_t origin_id;           // that frame's origin
     bool has_slices, has_states; // the trace has, by now
     int64_t trace_start_ts;
 } JankCase;
+
+// Who accounts for the most of a cause. It is named as the culprit unless it is one of many.
+typedef struct {
+    Text name, process, task;
+    int64_t weight, all_weights; // as in a JankShare
+} JankSuspect;
 
 typedef struct {
     JankSide side;
     JankCause cause;
     JankPhase phase;
-    Text thread, slice, culprit, detail;
+    Text thread, slice, culprit;
     double explained_pct; // NAN where the jank type decided
+    int64_t origin_id;    // the frame that a knock-on or stuffed one goes back to, else its own
 
     // The rest is set only where the frame was examined.
     bool is_examined, has_baseline;
@@ -30,10 +38,8 @@ typedef struct {
     const JankStep *step; // NULL if none stands out
     // Of the step or, without one, of the phase. For low-freq and little-core, of running time.
     int64_t own_ns, usual_ns, cause_ns;
-    JankShare top_share; // it is the culprit unless it is one of many
-    Text top_name;
-    int64_t all_shares;
     int64_t behind_ns; // spent behind a late frame, or waiting for the buffer that it held
+    JankSuspect suspect;
     JankSlowdown slowdown;
 } JankVerdict;
 
