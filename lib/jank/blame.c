@@ -74,13 +74,12 @@ static int64_t judge_ready(Blame *blame, int64_t now_ts)
 static void open_case(Blame *blame, const JankFrame *frame, JankProfileOptions options)
 {
     const App *app = app_of(blame, frame);
-    const JankDisplayFrame *display = jank_trace_display_frame(&blame->trace, frame->display_token);
     JankCase *late = NEW(JankCase);
     late->frame = *frame;
     late->frame.type_names = (Buffer){0};
     buffer_append(&late->frame.type_names, buffer_text(&frame->type_names));
     late->process = frame->process->name;
-    late->display = display ? *display : (JankDisplayFrame){0};
+    late->display = jank_displays_find(&blame->trace.displays, frame->display_token);
     late->follows_late = app->is_behind && options.is_steady;
     late->late_id = app->late_id;
     late->has_slices = blame->trace.has_slices;

@@ -54,7 +54,8 @@ static uint32_t step_for(const Making *making, JankLeg leg, uint32_t parent, Tex
                                                .thread = leg.thread ? leg.thread->name : TEXT(""),
                                                .name_at = keep_name(profile, name),
                                                .name_size = name.size,
-                                               .last_call_ts = -1});
+                                               .last_call_ts = -1,
+                                               .last_call = NO_CALL});
     return at;
 }
 
@@ -71,19 +72,17 @@ static size_t add_call(const Making *making, Level level, JankRange range, Text 
         return NO_CALL;
     range = (JankRange){MAX(range.ts, profile->window.ts), MIN(range.end, profile->window.end)};
     // The route can leave a slice and come back to it, or go on outside any in another state.
-    for (size_t i = profile->calls.count; i-- > 0;) {
-        JankCall *call = &profile->calls.items[i];
-        if (call->step != level.step)
-            continue;
-        if (name.size > 0 ? call->range.ts != range.ts : call->range.end != range.ts)
-            break;
-        call->range.end = range.end;
-        return i;
+    JankStep *step = &profile->steps.items[level.step];
+    JankCall *last = step->last_call != NO_CALL ? &profile->calls.items[step->last_call] : NULL;
+    if (last && range.ts == (step->is_slice ? last->range.ts : last->range.end)) {
+        last->range.end = range.end;
+    } else {
+        step->last_call = profile->calls.count;
+        ARRAY_PUSH(
+            &profile->calls,
+            (JankCall){level.step, level.depth, keep_name(profile, name), name.size, range, {0}});
     }
-    ARRAY_PUSH(
-        &profile->calls,
-        (JankCall){level.step, level.depth, keep_name(profile, name), name.size, range, {0}});
-    return profile->calls.count - 1;
+    return step->last_call;
 }
 
 static void mark(const Making *making, Level *level, JankMarker marker, const JankSlice *slice)

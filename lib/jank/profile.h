@@ -20,6 +20,7 @@ typedef struct {
     size_t name_at, name_size; // of the first slice, in the profile's `names`
     uint32_t calls;
     int64_t last_call_ts;
+    size_t last_call; // in the profile's `calls`
     bool is_slice, has_children;
     JankTimes times;
 } JankStep;

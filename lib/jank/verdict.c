@@ -185,8 +185,9 @@ static JankSuspect find_suspect(const JankVerdict *verdict, const JankProfile *p
 // Where the difference is too small to be what made the frame late, the largest time counts.
 static bool is_ordinary(const JankCase *late, const JankExcess *excess)
 {
-    int64_t unexamined_ns = late->frame.range.end - late->profile.window.end;
-    int64_t overrun_ns = late->frame.has_budget ? late->frame.overrun_ns - unexamined_ns : 0;
+    JankRange window = late->profile.window;
+    int64_t overrun_ns =
+        late->frame.has_budget ? window.end - window.ts - late->frame.budget_ns : 0;
     return 2 * excess->total_ns <= MAX(overrun_ns, 0);
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     JankFrame frame;
     Text process;
     JankProfile profile;
-    JankDisplayFrame display;    // zero if it was not recorded
+    JankDisplayFrame display;
     bool follows_late;           // no healthy frame or pause came between it and the last late one
     int64_t late_id;             // that frame
     int64_t origin_id;           // that frame's origin
