@@ -30,10 +30,13 @@ void *memory_extend(void *items, size_t *count, size_t *capacity, size_t needed,
         size_t count, capacity;                                                                    \
     }
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers
+#define ARRAY_ITEM_SIZE(array) (sizeof *(array)->items)
+
 #define ARRAY_RESERVE(array, needed)                                                               \
     ((needed) > (array)->capacity                                                                  \
          ? (void)((array)->items = memory_grow((array)->items, &(array)->capacity, needed,         \
-                                               sizeof *(array)->items))                            \
+                                               ARRAY_ITEM_SIZE(array)))                            \
          : (void)0)
 
 // ARRAY_PUSH(&points, (Point){1, 2})
@@ -49,14 +52,14 @@ void *memory_extend(void *items, size_t *count, size_t *capacity, size_t needed,
     ((size_t)(index) >= (array)->count                                                             \
          ? (void)((array)->items =                                                                 \
                       memory_extend((array)->items, &(array)->count, &(array)->capacity,           \
-                                    (size_t)(index) + 1, sizeof *(array)->items))                  \
+                                    (size_t)(index) + 1, ARRAY_ITEM_SIZE(array)))                  \
          : (void)0,                                                                                \
      &(array)->items[index])
 
 #define ARRAY_LAST(array) (&(array)->items[(array)->count - 1])
 
 #define ARRAY_SORT(array, compare)                                                                 \
-    ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)   \
+    ((array)->count > 1 ? qsort((array)->items, (array)->count, ARRAY_ITEM_SIZE(array), compare)   \
                         : (void)0)
 
 #endif
