@@ -1,5 +1,76 @@
 #include "jank/draft.h"
 
+// A wait for the GPU that follows another this closely was queued behind it.
+#define GPU_BACKLOG_GAP (JANK_MS / 5)
+
+void jank_draft_add_row(JankDraft *draft, const JankTimelineRow *row)
+{
+    JankFrame *frame = &draft->frame;
+    if (!row->is_actual) {
+        if (!draft->has_expected || row->token == draft->tokens[1])
+            draft->expected = row->range;
+        draft->has_expected = true;
+        return;
+    }
+    if (!draft->has_actual) {
+        frame->range = row->range;
+        frame->id = row->token;
+    }
+    frame->is_cut |= row->is_cut;
+    unsigned types = jank_types_parse(row->type_names);
+    if (frame->types == 0)
+        frame->display_token = row->display_token;
+    draft->has_actual = true;
+    frame->range.end = MAX(frame->range.end, row->range.end);
+    frame->types |= types;
+    jank_types_merge(&frame->type_names, row->type_names);
+}
+
+void jank_draft_take_rows(JankDraft *draft, JankDraft *twin)
+{
+    const JankFrame *frame = &twin->frame;
+    JankTimelineRow row = {.token = twin->tokens[0], .range = twin->expected};
+    if (twin->has_expected)
+        jank_draft_add_row(draft, &row);
+    row.display_token = frame->display_token;
+    row.range = frame->range;
+    row.is_actual = true;
+    row.is_cut = frame->is_cut;
+    row.type_names = buffer_text(&frame->type_names);
+    if (twin->has_actual)
+        jank_draft_add_row(draft, &row);
+    twin->has_expected = twin->has_actual = false;
+}
+
+void jank_draft_extend(JankDraft *draft, int64_t end)
+{
+    if (!draft->has_actual)
+        draft->frame.range.end = MAX(draft->frame.range.end, end);
+}
+
+// The wait names no frame. It belongs to the latest one that was drawn far enough to have a
+// fence or, when waits have queued up, to the oldest since the last that had one.
+void jank_draft_give_gpu_wait(JankDraft *const *recent, size_t count, JankRange wait,
+                              int64_t last_wait_end)
+{
+    bool was_queued = wait.ts - last_wait_end < GPU_BACKLOG_GAP;
+    JankDraft *owner = NULL;
+    for (size_t i = 0; i < count && (was_queued || !owner); i++) {
+        if (!recent[i] || !recent[i]->frame.render_thread)
+            continue;
+        JankRange draw = recent[i]->frame.draw;
+        bool is_long_done = wait.ts - draw.end > draw.end - recent[i]->frame.ui.ts;
+        if (recent[i]->has_gpu_wait || (is_long_done && !was_queued))
+            break;
+        if (wait.ts >= draw.ts + (draw.end - draw.ts) / 2)
+            owner = recent[i];
+    }
+    if (owner) {
+        owner->has_gpu_wait = true;
+        jank_draft_extend(owner, wait.end);
+    }
+}
+
 static int64_t earliest_due(const JankDraft *draft)
 {
     return draft->first_ts - draft->lookback_ns;

@@ -126,6 +126,20 @@ static void say_thread(const Sentence *sentence)
         say(sentence, starts ? "The UI thread" : "the UI thread");
 }
 
+// With the slice around it or, before a frame, with the outermost one, which names the other work.
+static void say_slice(const Sentence *sentence)
+{
+    const JankProfile *profile = &sentence->late->profile;
+    const JankStep *steps = profile->steps.items;
+    const JankStep *outer = &steps[sentence->verdict->step->parent];
+    while (outer->phase == JANK_PHASE_BEFORE && outer->is_slice && steps[outer->parent].is_slice)
+        outer = &steps[outer->parent];
+    Text name = jank_profile_name(profile, outer->name_at, outer->name_size);
+    buffer_append(sentence->out, sentence->verdict->slice);
+    if (!jank_is_frame_slice(name))
+        say_name(sentence, " (in ", name, ")");
+}
+
 // "bind took 21.4 ms in 3 calls, usually 1.2"
 static void say_time(const Sentence *sentence)
 {
@@ -138,7 +152,7 @@ static void say_time(const Sentence *sentence)
         buffer_printf(sentence->out, "The frame started %.1f ms late: ",
                       ms(profile->start_ts - profile->window.ts));
     if (is_slice)
-        buffer_append(sentence->out, verdict->slice);
+        say_slice(sentence);
     else if (verdict->phase == JANK_PHASE_GPU)
         say(sentence, "After RenderThread was done, the GPU");
     else
@@ -188,7 +202,7 @@ static void say_running(const Sentence *sentence)
 static void say_wait(const Sentence *sentence)
 {
     static const struct {
-        const char *wait, *before_culprit;
+        char wait[48], before_culprit[24];
     } WORDS[JANK_BOOKED_CAUSES] = {
         [JANK_CAUSE_CONTENTION] = {"waiting for a CPU", " behind "},
         [JANK_CAUSE_LOCK] = {"waiting for a lock", " held by "},
@@ -220,7 +234,10 @@ static void say_reason(const Sentence *sentence)
         say(sentence, "; to learn why, record thread states (the category sched)");
     } else if (verdict->phase != JANK_PHASE_GPU) {
         buffer_printf(sentence->out, "; %.1f ms of it ", ms(verdict->cause_ns));
-        (verdict->cause == JANK_CAUSE_COMPUTE ? say_running : say_wait)(sentence);
+        if (verdict->cause == JANK_CAUSE_COMPUTE)
+            say_running(sentence);
+        else
+            say_wait(sentence);
     }
     if (verdict->behind_ns >= JANK_MS)
         buffer_printf(sentence->out, "; the frame also waited %.1f ms behind late frame %" PRId64,

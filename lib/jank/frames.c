@@ -9,9 +9,6 @@ enum { RECENT_FRAMES = 8 };
 #define TIMELINE_MARGIN (200 * JANK_MS)
 #define ESTIMATE_MARGIN (1000 * JANK_MS)
 
-// A wait for the GPU that follows another this closely was queued behind it.
-#define GPU_BACKLOG_GAP (JANK_MS / 5)
-
 // What shows that a frame was drawn. Frames count only by the best sign that the trace has.
 typedef enum { SIGN_NONE, SIGN_VIEW_DRAW, SIGN_DRAW_FRAME, SIGN_TIMELINE } Sign;
 
@@ -95,34 +92,11 @@ static void close_draft(JankFrames *frames, JankDraft *draft)
     ARRAY_PUSH(&frames->free_slots, draft->slot);
 }
 
-static void add_row(JankDraft *draft, const JankTimelineRow *row)
-{
-    JankFrame *frame = &draft->frame;
-    if (!row->is_actual) {
-        if (!draft->has_expected || row->token == draft->tokens[1])
-            draft->expected = row->range;
-        draft->has_expected = true;
-        return;
-    }
-    if (!draft->has_actual) {
-        frame->range = row->range;
-        frame->id = row->token;
-    }
-    frame->is_cut |= row->is_cut;
-    unsigned types = jank_types_parse(row->type_names);
-    if (frame->types == 0)
-        frame->display_token = row->display_token;
-    draft->has_actual = true;
-    frame->range.end = MAX(frame->range.end, row->range.end);
-    frame->types |= types;
-    jank_types_merge(&frame->type_names, row->type_names);
-}
-
 void jank_frames_add_row(JankFrames *frames, const JankTimelineRow *row)
 {
     frames->best_sign = SIGN_TIMELINE;
     if (row->process && row->token != JANK_NO_TOKEN)
-        add_row(open_draft(frames, row->process, row->token, row->range.ts), row);
+        jank_draft_add_row(open_draft(frames, row->process, row->token, row->range.ts), row);
 }
 
 void jank_frames_add_tick(JankFrames *frames, int64_t ts)
@@ -141,13 +115,6 @@ static JankDraft *enclosing_draft(const App *app, const JankThread *thread, int6
     return NULL;
 }
 
-// An estimated frame lasts until the last of its slices has ended.
-static void extend(JankDraft *draft, int64_t end)
-{
-    if (!draft->has_actual)
-        draft->frame.range.end = MAX(draft->frame.range.end, end);
-}
-
 static void add_do_frame(JankFrames *frames, JankThread *thread, JankRange range, int64_t token)
 {
     App *app = app_of(frames, thread->process);
@@ -161,7 +128,7 @@ static void add_do_frame(JankFrames *frames, JankThread *thread, JankRange range
     thread->frame_ts = range.ts;
     draft->frame.ui_thread = thread;
     draft->frame.ui = range;
-    extend(draft, range.end);
+    jank_draft_extend(draft, range.end);
     for (size_t i = RECENT_FRAMES - 1; i > 0; i--)
         app->recent[i] = app->recent[i - 1];
     app->recent[0] = draft;
@@ -178,15 +145,8 @@ static void resync(JankFrames *frames, JankDraft *draft, int64_t token)
         return;
     draft->tokens[1] = token;
     map_put(&app_of(frames, process)->slot_of_token, (uint64_t)token, draft->slot);
-    if (!twin)
-        return;
-    if (twin->has_expected)
-        add_row(draft, &(JankTimelineRow){.token = token, .range = twin->expected});
-    if (twin->has_actual)
-        add_row(draft,
-                &(JankTimelineRow){process, token, twin->frame.display_token, twin->frame.range,
-                                   true, twin->frame.is_cut, buffer_text(&twin->frame.type_names)});
-    twin->has_expected = twin->has_actual = false;
+    if (twin)
+        jank_draft_take_rows(draft, twin);
 }
 
 static void add_draw(JankFrames *frames, const JankThread *thread, JankRange range, int64_t token)
@@ -199,32 +159,14 @@ static void add_draw(JankFrames *frames, const JankThread *thread, JankRange ran
         return;
     draft->frame.render_thread = thread;
     draft->frame.draw = range;
-    extend(draft, range.end);
+    jank_draft_extend(draft, range.end);
 }
 
-// The wait names no frame. It belongs to the latest one that was drawn far enough to have a
-// fence or, when waits have queued up, to the oldest since the last that had one.
 static void add_gpu_wait(App *app, const JankThread *thread, JankRange range)
 {
     thread->process->gpu_waiter = thread;
-    bool was_queued = range.ts - app->gpu_end < GPU_BACKLOG_GAP;
+    jank_draft_give_gpu_wait(app->recent, RECENT_FRAMES, range, app->gpu_end);
     app->gpu_end = range.end;
-    JankDraft *owner = NULL;
-    for (size_t i = 0; i < RECENT_FRAMES && (was_queued || !owner); i++) {
-        JankDraft *draft = app->recent[i];
-        if (!draft || !draft->frame.render_thread)
-            continue;
-        JankRange draw = draft->frame.draw;
-        if (draft->gpu_end != 0 ||
-            (!was_queued && range.ts - draw.end > draw.end - draft->frame.ui.ts))
-            break;
-        if (range.ts >= draw.ts + (draw.end - draw.ts) / 2)
-            owner = draft;
-    }
-    if (owner) {
-        owner->gpu_end = range.end;
-        extend(owner, range.end);
-    }
 }
 
 void jank_frames_add_slice(JankFrames *frames, JankThread *thread, JankRange range, Text name)

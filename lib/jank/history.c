@@ -106,7 +106,7 @@ static void *drop_front(void *items, size_t *count, size_t *capacity, size_t siz
 
 #define DROP_FRONT(track, dropped)                                                                 \
     ((track)->items = drop_front((track)->items, &(track)->count, &(track)->capacity,              \
-                                 sizeof *(track)->items, dropped),                                 \
+                                 ARRAY_ITEM_SIZE(track), dropped),                                 \
      (track)->count)
 
 // The record in force at the horizon stays, and so does the one before it: a wait for a CPU is

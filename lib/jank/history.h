@@ -119,7 +119,7 @@ void jank_history_free(JankHistory *history);
 // How many of the sorted records start with a time of at most `ts`.
 size_t jank_count_until(const void *records, size_t count, size_t size, int64_t ts);
 #define JANK_COUNT_UNTIL(track, ts)                                                                \
-    jank_count_until((track)->items, (track)->count, sizeof *(track)->items, ts)
+    jank_count_until((track)->items, (track)->count, ARRAY_ITEM_SIZE(track), ts)
 
 // The value in force at `ts`, or 0.
 int64_t jank_value_at(const JankPoints *points, int64_t ts);

@@ -110,12 +110,14 @@ static Level enter(const Making *making, JankLeg leg, Level level, const JankSli
         return level;
     JankMarker marker = jank_marker(name);
     if (!level.is_sealed && jank_marker_is_step(marker)) {
-        JankStep *parent = &making->profile->steps.items[level.step];
+        uint32_t parent_step = level.step;
+        JankStep *parent = &making->profile->steps.items[parent_step];
         parent->has_children = true;
         level.depth += parent->is_slice;
         level.step = step_for(making, leg, parent->path, jank_without_token(name));
         JankStep *step = &making->profile->steps.items[level.step];
         step->is_slice = true;
+        step->parent = parent_step;
         step->calls += step->last_call_ts != slice->ts;
         step->last_call_ts = slice->ts;
         level.call = add_call(making, level, (JankRange){slice->ts, level.end}, name);

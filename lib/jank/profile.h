@@ -14,7 +14,8 @@ typedef struct {
 // The own time of all the slices that have one path. A path starts with a phase and a thread, and
 // one that goes no further holds the time outside any slice.
 typedef struct {
-    uint32_t path; // the same number in every frame
+    uint32_t path;   // the same number in every frame
+    uint32_t parent; // in the profile's `steps`, if it is a slice
     JankPhase phase;
     Text thread;
     size_t name_at, name_size; // of the first slice, in the profile's `names`

@@ -104,39 +104,38 @@ static bool is_knock_on(const JankFrame *frame, const JankExcess *excess, bool h
     return frame->has_budget ? frame->overrun_ns <= behind_ns : own_ns == 0;
 }
 
-static const JankStep *step_that_grew_most(const JankProfile *profile, JankBaseline baseline,
-                                           const JankVerdict *verdict, int64_t *grown_ns)
+// A slow or crowded CPU stretches all slices alike, and so may leave none that stands out. Where
+// the cause is unknown, the time outside slices tells least, so any slice that stands out wins.
+static void choose_step(JankVerdict *verdict, const JankProfile *profile, JankBaseline baseline,
+                        int64_t excess_ns)
 {
-    const JankStep *best = NULL;
     JankCause cause = jank_cause_booked(verdict->cause);
+    const JankStep *best = NULL;
+    int64_t best_ns = 0;
+    int64_t untold_ns = 0;
     for (size_t i = 0; i < profile->steps.count; i++) {
         const JankStep *step = &profile->steps.items[i];
         if (step->phase != verdict->phase || step->times.ns[cause] == 0)
             continue;
         int64_t ns = jank_excess_of_step(step, baseline, cause);
-        if (!best || ns > *grown_ns) {
+        if (cause == JANK_CAUSE_UNKNOWN && !step->is_slice) {
+            untold_ns += ns;
+            ns = 0;
+        }
+        if (!best || ns > best_ns) {
             best = step;
-            *grown_ns = ns;
+            best_ns = ns;
         }
     }
-    return best;
-}
-
-// A slow or crowded CPU stretches all slices alike.
-static void choose_step(JankVerdict *verdict, const JankProfile *profile, JankBaseline baseline,
-                        int64_t excess_ns)
-{
-    int64_t grown_ns = 0;
-    const JankStep *step = step_that_grew_most(profile, baseline, verdict, &grown_ns);
-    if (!step)
+    if (!best)
         return;
-    verdict->thread = step->thread;
-    if (verdict->cause != jank_cause_booked(verdict->cause) ||
-        verdict->cause == JANK_CAUSE_KNOCK_ON ||
-        (verdict->cause == JANK_CAUSE_CONTENTION && grown_ns * LEAST_PART < excess_ns))
+    verdict->thread = best->thread;
+    bool must_stand_out = cause == JANK_CAUSE_CONTENTION || best_ns < untold_ns;
+    if (cause != verdict->cause || cause == JANK_CAUSE_KNOCK_ON ||
+        (must_stand_out && best_ns * LEAST_PART < excess_ns))
         return;
-    verdict->step = step;
-    verdict->slice = jank_profile_name(profile, step->name_at, step->name_size);
+    verdict->step = best;
+    verdict->slice = jank_profile_name(profile, best->name_at, best->name_size);
 }
 
 static void measure(JankVerdict *verdict, const JankProfile *profile, JankBaseline baseline)
@@ -146,7 +145,8 @@ static void measure(JankVerdict *verdict, const JankProfile *profile, JankBaseli
     JankCause cause = jank_cause_booked(verdict->cause);
     bool is_slowdown = cause != verdict->cause;
     verdict->cause_ns = times->ns[cause];
-    verdict->own_ns = is_slowdown ? times->ns[cause] : jank_times_total(times);
+    verdict->own_ns =
+        is_slowdown ? times->ns[cause] : jank_times_total(times) - times->ns[JANK_CAUSE_KNOCK_ON];
     int counted = is_slowdown ? (int)cause : JANK_ANY_CAUSE;
     verdict->usual_ns = step ? jank_baseline_step_ns(baseline, step->path, counted)
                              : jank_baseline_phase_ns(baseline, verdict->phase, counted);
