@@ -10,10 +10,12 @@
 
 typedef struct {
     JankHealthy healthy;
-    int64_t last_end;          // of any frame, or 0
-    int64_t late_end, late_id; // of the late frame that ended last
-    int64_t origin_id;         // of the late frame that was judged last
-    bool is_behind;            // no healthy frame has come since
+    JankRange late;    // as in JankProfileOptions
+    int64_t last_end;  // of any frame, or 0
+    int64_t late_id;   // of the late frame that ended last
+    int64_t origin_id; // of the late frame that was judged last
+    bool is_behind;    // no healthy frame has come since
+    bool has_do_frames;
 } App;
 
 typedef struct {
@@ -92,6 +94,33 @@ static void open_case(Blame *blame, const JankFrame *frame, JankProfileOptions o
     ARRAY_PUSH(&blame->waiting, late);
 }
 
+static void note_late(App *app, const JankFrame *frame)
+{
+    jank_healthy_drop_after(&app->healthy, frame->due_ts);
+    app->is_behind = true;
+    app->late.ts = MAX(app->late.ts, MAX(jank_frame_start_ts(frame), frame->draw.ts));
+    if (frame->range.end > app->late.end) {
+        app->late.end = frame->range.end;
+        app->late_id = frame->id;
+    }
+}
+
+// Where other frames have a doFrame, one without it was drawn by RenderThread alone, or its slices
+// were lost. Neither shows what is usual.
+static void note_healthy(Blame *blame, const JankFrame *frame, JankProfileOptions options)
+{
+    App *app = app_of(blame, frame);
+    app->is_behind = false;
+    if (frame->ui_thread && !app->has_do_frames)
+        jank_healthy_drop_after(&app->healthy, INT64_MIN);
+    app->has_do_frames |= frame->ui_thread != NULL;
+    if (app->has_do_frames && !frame->ui_thread)
+        return;
+    JankProfile *profile = NEW(JankProfile);
+    jank_profile_make(profile, &blame->profiler, &blame->trace.history, frame, options);
+    jank_healthy_add(&app->healthy, profile);
+}
+
 static void take_frame(void *context, const JankFrame *frame)
 {
     Blame *blame = context;
@@ -99,27 +128,18 @@ static void take_frame(void *context, const JankFrame *frame)
         return;
     int64_t first_waiting_ts = judge_ready(blame, frame->range.ts);
     App *app = app_of(blame, frame);
+    jank_healthy_trim(&app->healthy, MIN(first_waiting_ts, frame->due_ts));
     JankProfileOptions options = {
-        .late_end = app->late_end,
+        .late = app->late,
         .is_steady = app->last_end > 0 && frame->due_ts - app->last_end < PAUSE,
     };
     int64_t only_frame = blame->options.only_frame;
     if (only_frame == JANK_NO_TOKEN ? frame->is_late : frame->id == only_frame)
         open_case(blame, frame, options);
-    if (frame->is_late) {
-        jank_healthy_drop_after(&app->healthy, frame->due_ts);
-        app->is_behind = true;
-        if (frame->range.end > app->late_end) {
-            app->late_end = frame->range.end;
-            app->late_id = frame->id;
-        }
-    } else if (frame->due_ts >= app->late_end && !frame->is_cut) {
-        JankProfile *profile = NEW(JankProfile);
-        jank_profile_make(profile, &blame->profiler, &blame->trace.history, frame, options);
-        jank_healthy_trim(&app->healthy, MIN(first_waiting_ts, frame->due_ts));
-        jank_healthy_add(&app->healthy, profile);
-        app->is_behind = false;
-    }
+    if (frame->is_late)
+        note_late(app, frame);
+    else if (frame->due_ts >= app->late.end && !frame->is_cut)
+        note_healthy(blame, frame, options);
     app->last_end = MAX(app->last_end, frame->range.end);
 }
 

@@ -134,7 +134,7 @@ static void say_slice(const Sentence *sentence)
     const JankStep *outer = &steps[sentence->verdict->step->parent];
     while (outer->phase == JANK_PHASE_BEFORE && outer->is_slice && steps[outer->parent].is_slice)
         outer = &steps[outer->parent];
-    Text name = jank_profile_name(profile, outer->name_at, outer->name_size);
+    Text name = jank_profile_name(profile, outer->name);
     buffer_append(sentence->out, sentence->verdict->slice);
     if (!jank_is_frame_slice(name))
         say_name(sentence, " (in ", name, ")");

@@ -32,10 +32,10 @@ int64_t jank_times_total(const JankTimes *times)
     return ns;
 }
 
-static size_t keep_name(JankProfile *profile, Text name)
+static JankName keep_name(JankProfile *profile, Text name)
 {
     buffer_append(&profile->names, name);
-    return profile->names.size - name.size;
+    return (JankName){profile->names.size - name.size, name.size};
 }
 
 // The step for a slice's name under the path `parent`, or for a path's start.
@@ -52,13 +52,12 @@ static uint32_t step_for(const Making *making, JankLeg leg, uint32_t parent, Tex
         ARRAY_PUSH(&profile->steps, (JankStep){.path = path,
                                                .phase = leg.phase,
                                                .thread = leg.thread ? leg.thread->name : TEXT(""),
-                                               .name_at = keep_name(profile, name),
-                                               .name_size = name.size,
                                                .last_call_ts = -1,
                                                .last_call = NO_CALL});
     return at;
 }
 
+// The start of a path: one for each phase and kind of thread, and one for earlier frames.
 static uint32_t first_step(const Making *making, JankLeg leg, bool is_earlier)
 {
     uint32_t kind = is_earlier ? 3 : !leg.thread ? 2 : leg.thread->is_render_thread;
@@ -78,9 +77,8 @@ static size_t add_call(const Making *making, Level level, JankRange range, Text 
         last->range.end = range.end;
     } else {
         step->last_call = profile->calls.count;
-        ARRAY_PUSH(
-            &profile->calls,
-            (JankCall){level.step, level.depth, keep_name(profile, name), name.size, range, {0}});
+        ARRAY_PUSH(&profile->calls,
+                   (JankCall){level.step, level.depth, keep_name(profile, name), range, {0}});
     }
     return step->last_call;
 }
@@ -88,8 +86,8 @@ static size_t add_call(const Making *making, Level level, JankRange range, Text 
 static void mark(const Making *making, Level *level, JankMarker marker, const JankSlice *slice)
 {
     if (marker == JANK_MARKER_SURFACE || marker == JANK_MARKER_DEQUEUE) {
-        level->awaits_buffer = !level->is_sealed || level->awaits_buffer;
-        level->awaits_buffer &= marker == JANK_MARKER_DEQUEUE && making->options.is_steady;
+        if (!level->is_sealed)
+            level->awaits_buffer = marker == JANK_MARKER_DEQUEUE && making->options.is_steady;
         level->is_sealed = true;
     } else if (marker == JANK_MARKER_ALLOCATION) {
         level->awaits_buffer = false;
@@ -101,28 +99,38 @@ static void mark(const Making *making, Level *level, JankMarker marker, const Ja
     }
 }
 
+static void enter_step(const Making *making, JankLeg leg, Level *level, const JankSlice *slice)
+{
+    JankProfile *profile = making->profile;
+    Text name = jank_slice_name(leg.thread, slice);
+    uint32_t parent = level->step;
+    level->depth += profile->steps.items[parent].is_slice;
+    level->step =
+        step_for(making, leg, profile->steps.items[parent].path, jank_without_token(name));
+    profile->steps.items[parent].has_children = true;
+    JankStep *step = &profile->steps.items[level->step];
+    step->is_slice = true;
+    step->parent = parent;
+    step->calls += step->last_call_ts != slice->ts;
+    step->last_call_ts = slice->ts;
+    if (slice->end - slice->ts > step->longest_ns) {
+        step->longest_ns = slice->end - slice->ts;
+        step->name = keep_name(profile, jank_without_token(name));
+    }
+    level->call = add_call(making, *level, (JankRange){slice->ts, level->end}, name);
+}
+
 static Level enter(const Making *making, JankLeg leg, Level level, const JankSlice *slice)
 {
     Text name = jank_slice_name(leg.thread, slice);
     level.end = MIN(level.end, slice->end);
-    level.is_earlier |= slice->ts < making->profile->start_ts && jank_is_frame_slice(name);
-    if (level.is_earlier && slice->ts < making->options.late_end)
+    level.is_earlier |= slice->ts < making->profile->start_ts &&
+                        slice->ts <= making->options.late.ts && jank_is_frame_slice(name);
+    if (level.is_earlier)
         return level;
     JankMarker marker = jank_marker(name);
-    if (!level.is_sealed && jank_marker_is_step(marker)) {
-        uint32_t parent_step = level.step;
-        JankStep *parent = &making->profile->steps.items[parent_step];
-        parent->has_children = true;
-        level.depth += parent->is_slice;
-        level.step = step_for(making, leg, parent->path, jank_without_token(name));
-        JankStep *step = &making->profile->steps.items[level.step];
-        step->is_slice = true;
-        step->parent = parent_step;
-        step->calls += step->last_call_ts != slice->ts;
-        step->last_call_ts = slice->ts;
-        level.call = add_call(making, level, (JankRange){slice->ts, level.end}, name);
-    }
-    level.is_earlier = false;
+    if (!level.is_sealed && jank_marker_is_step(marker))
+        enter_step(making, leg, &level, slice);
     mark(making, &level, marker, slice);
     return level;
 }
@@ -240,14 +248,14 @@ static bool may_be_earlier(const Making *making, JankLeg leg)
     const JankFrame *frame = making->frame;
     if (leg.phase == JANK_PHASE_RENDER)
         return !frame->render_thread &&
-               frame->overrun_ns <= making->options.late_end - frame->due_ts;
+               frame->overrun_ns <= making->options.late.end - frame->due_ts;
     return leg.phase == JANK_PHASE_GPU || (leg.phase == JANK_PHASE_BEFORE && !frame->ui_thread);
 }
 
 static void book_leg(const Making *making, JankLeg leg)
 {
     if (may_be_earlier(making, leg))
-        leg = book_knock_on(making, leg, making->options.late_end);
+        leg = book_knock_on(making, leg, making->options.late.end);
     if (leg.range.ts == leg.range.end)
         return;
     if (leg.thread)

@@ -11,6 +11,11 @@ typedef struct {
     int64_t ns[JANK_BOOKED_CAUSES];
 } JankTimes;
 
+// A place in the profile's `names`.
+typedef struct {
+    size_t at, size;
+} JankName;
+
 // The own time of all the slices that have one path. A path starts with a phase and a thread, and
 // one that goes no further holds the time outside any slice.
 typedef struct {
@@ -18,7 +23,8 @@ typedef struct {
     uint32_t parent; // in the profile's `steps`, if it is a slice
     JankPhase phase;
     Text thread;
-    size_t name_at, name_size; // of the first slice, in the profile's `names`
+    JankName name; // of the longest slice
+    int64_t longest_ns;
     uint32_t calls;
     int64_t last_call_ts;
     size_t last_call; // in the profile's `calls`
@@ -30,7 +36,7 @@ typedef struct {
 typedef struct {
     uint32_t step;
     size_t depth;
-    size_t name_at, name_size;
+    JankName name;
     JankRange range;
     int64_t state_ns[JANK_STATE_COUNT];
 } JankCall;
@@ -56,8 +62,8 @@ typedef struct {
 } JankProfiler;
 
 typedef struct {
-    int64_t late_end; // when the process's earlier late frames were done
-    bool is_steady;   // it has drawn lately, so it has its buffers
+    JankRange late; // from the last slice that the process's late frames began, to their end
+    bool is_steady; // it has drawn lately, so it has its buffers
     bool wants_shares, wants_calls;
 } JankProfileOptions;
 
@@ -71,9 +77,9 @@ static inline const JankStep *jank_profile_step(const JankProfile *profile, uint
     return at == MAP_ABSENT ? NULL : &profile->steps.items[at];
 }
 
-static inline Text jank_profile_name(const JankProfile *profile, size_t at, size_t size)
+static inline Text jank_profile_name(const JankProfile *profile, JankName name)
 {
-    return (Text){buffer_text(&profile->names).data + at, size};
+    return (Text){buffer_text(&profile->names).data + name.at, name.size};
 }
 
 int64_t jank_times_total(const JankTimes *times);

@@ -9,7 +9,7 @@ static Text name_of(const JankProfile *profile, const JankCall *call)
 {
     const JankStep *step = &profile->steps.items[call->step];
     if (step->is_slice)
-        return jank_profile_name(profile, call->name_at, call->name_size);
+        return jank_profile_name(profile, call->name);
     if (step->times.ns[JANK_CAUSE_KNOCK_ON] > 0)
         return TEXT("(earlier frame)");
     return step->phase == JANK_PHASE_GPU ? TEXT("(GPU)") : TEXT("(no slice)");

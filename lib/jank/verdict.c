@@ -135,7 +135,7 @@ static void choose_step(JankVerdict *verdict, const JankProfile *profile, JankBa
         (must_stand_out && best_ns * LEAST_PART < excess_ns))
         return;
     verdict->step = best;
-    verdict->slice = jank_profile_name(profile, best->name_at, best->name_size);
+    verdict->slice = jank_profile_name(profile, best->name);
 }
 
 static void measure(JankVerdict *verdict, const JankProfile *profile, JankBaseline baseline)

@@ -189,6 +189,13 @@ class SpeedTest(BlameTest):
             evidence = self.verdict(self.trace(cpu=0, capacities=capacities), cause="little-core")
             self.assertIn("3.0 times as long", evidence)
 
+    def test_frames_whose_slices_were_lost_are_not_usual(self):
+        trace = self.trace(khz=500_000, stretch=4)
+        for token in range(1, 21):
+            due = START - 10 * token
+            trace.timeline(500 + token, due, due, due + 6)
+        self.verdict(trace, cause="low-freq")
+
     def test_clusters_come_before_clocks(self):
         self.verdict(self.trace(cpu=0, khz=1_000_000, stretch=6), cause="little-core")
 
@@ -214,6 +221,12 @@ class SequenceTest(BlameTest):
         _, second, third = self.blame(self.backlog(bind=[5.5]))
         self.check(second, cause="compute", slice="bind item 11", origin="11")
         self.check(third, origin="11")
+
+    def test_callbacks_after_a_late_frame_are_not_its_work(self):
+        trace = around(gpu=9)
+        start = trace.play(UI, DUE + 9, [("Choreographer#doFrame 77", ("animate", 8))])
+        trace.frame(11, start=start)
+        self.check(self.blame(trace)[1], cause="compute", phase="before", slice="animate")
 
     def test_groups_take_the_frames_that_they_started(self):
         trace = self.backlog()
