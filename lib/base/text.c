@@ -59,6 +59,15 @@ bool text_split(Text *rest, char separator, Text *piece)
     return true;
 }
 
+bool text_lists(const char *list, Text word)
+{
+    Text listed;
+    for (Text rest = text_of(list); text_split(&rest, ' ', &listed);)
+        if (text_equal(listed, word))
+            return true;
+    return false;
+}
+
 size_t text_utf8_length(Text text)
 {
     if (text.size == 0)

@@ -80,6 +80,9 @@ Text text_trim(Text text);
 // A `rest` whose data is NULL has no pieces.
 bool text_split(Text *rest, char separator, Text *piece);
 
+// Whether `word` is in `list`, whose words are separated by spaces.
+bool text_lists(const char *list, Text word);
+
 // The length of the valid UTF-8 character that starts `text`, or 0 if there is none.
 size_t text_utf8_length(Text text);
 

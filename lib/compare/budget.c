@@ -1,10 +1,8 @@
 #include "compare/budget.h"
 
-#include <fnmatch.h>
 #include <math.h>
 
 #include "compare/summary.h"
-#include "tsv/escape.h"
 #include "tsv/header.h"
 #include "tsv/writer.h"
 
@@ -64,22 +62,6 @@ Budgets budgets_read(const char *path)
     for (size_t row = 0; row < budgets.sheet.row_count; row++)
         ARRAY_PUSH(&budgets.list, read_budget(&budgets.sheet, row));
     return budgets;
-}
-
-bool budget_matches(Text glob, Text cell)
-{
-    // A name such as "-[View draw]" stands for itself, although it is a glob too.
-    if (text_equal(glob, cell))
-        return true;
-    Buffer both = {0};
-    tsv_unescape(&both, glob);
-    buffer_append_char(&both, '\0');
-    size_t name_start = both.size;
-    tsv_unescape(&both, cell);
-    const char *pattern = buffer_string(&both);
-    bool matches = fnmatch(pattern, pattern + name_start, 0) == 0;
-    buffer_free(&both);
-    return matches;
 }
 
 void budget_fail_measure(const Budgets *budgets, const Budget *budget, const Intern *measures)

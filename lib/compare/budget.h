@@ -3,7 +3,7 @@
 #define COMPARE_BUDGET_H
 
 #include "base/buffer.h"
-#include "table/sheet.h"
+#include "table/choice.h"
 
 #define BUDGET_COLUMNS "name measure min max value verdict"
 
@@ -21,9 +21,6 @@ typedef struct {
 
 // Fails unless there is a budget, and each is sound.
 Budgets budgets_read(const char *path);
-
-// Whether a cell is the glob itself, or matches it.
-bool budget_matches(Text glob, Text cell);
 
 // Fails, with the real ones, because the budget's measure is none of `measures`.
 _Noreturn void budget_fail_measure(const Budgets *budgets, const Budget *budget,

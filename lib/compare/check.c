@@ -9,7 +9,7 @@
 static bool applies(const Budget *budget, const Sheet *summary, const char *scenario)
 {
     return (budget->table.size == 0 || summary_named(budget->table) == summary_of(summary)) &&
-           (!scenario || budget_matches(budget->scenario, text_of(scenario)));
+           (!scenario || choice_matches(budget->scenario, text_of(scenario)));
 }
 
 static void require_measures(const Budgets *budgets, const Sheet *summary, const char *scenario)
@@ -38,7 +38,7 @@ static size_t check_budget(const Budget *budget, const Sheet *summary)
     size_t broken = 0;
     for (size_t row = 0; row < summary->row_count; row++) {
         Text name = sheet_cell(summary, row, 0)->text;
-        if (!budget_matches(budget->name, name))
+        if (!choice_matches(budget->name, name))
             continue;
         matched++;
         broken += !budget_put(budget, name, sheet_number_at(summary, row, column));

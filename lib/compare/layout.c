@@ -94,6 +94,14 @@ Layout layout_make(const Sheet *runs, size_t run_count, const char *key, const c
     return layout;
 }
 
+Layout layout_of_summary(const Sheet *sheet, const Summary *summary)
+{
+    Layout layout = {.is_additive = summary->is_additive};
+    add_those_present(&layout.key, sheet, summary->key);
+    add_measures(&layout, (Runs){sheet, 1});
+    return layout;
+}
+
 void layout_free(Layout *layout)
 {
     intern_free(&layout->key);

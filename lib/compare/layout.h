@@ -13,6 +13,9 @@ typedef struct {
 // commas between the names, or NULL for those of the summary, or else for what the cells show.
 Layout layout_make(const Sheet *runs, size_t run_count, const char *key, const char *measures);
 
+// The key of one of our summaries, with every column of numbers as a measure.
+Layout layout_of_summary(const Sheet *sheet, const Summary *summary);
+
 // Adds the columns that the user typed, or fails with `remedy` if the sheet lacks one.
 void layout_add_typed(Intern *columns, const Sheet *sheet, const char *typed, const char *remedy);
 

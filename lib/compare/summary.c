@@ -31,7 +31,7 @@ const Summary *summary_of(const Sheet *sheet)
 const Summary *summary_named(Text table)
 {
     for (size_t i = 0; i < COUNT_OF(summaries); i++)
-        if (summary_lists(summaries[i].tables, table))
+        if (text_lists(summaries[i].tables, table))
             return &summaries[i];
     return NULL;
 }
@@ -48,7 +48,7 @@ void summary_add_measures(Intern *measures, const Sheet *sheet)
 {
     for (size_t i = 1; i < sheet->names.count; i++) {
         Text name = sheet->names.items[i];
-        if (!summary_is_identifier(name) && !summary_lists("label subsystem unit", name) &&
+        if (!summary_is_identifier(name) && !text_lists("label subsystem unit", name) &&
             !sheet_column_has_text(sheet, (int)i))
             intern_add(measures, name);
     }
@@ -56,20 +56,11 @@ void summary_add_measures(Intern *measures, const Sheet *sheet)
 
 bool summary_is_identifier(Text column)
 {
-    return summary_lists("pid tid ts", column) || text_ends_with(column, "_pid") ||
+    return text_lists("pid tid ts", column) || text_ends_with(column, "_pid") ||
            text_ends_with(column, "_tid");
 }
 
 bool summary_more_is_better(Text name, Text measure)
 {
-    return text_is(measure, "fps") || (text_is(name, "cpuidle") && text_is(measure, "time_ms"));
-}
-
-bool summary_lists(const char *list, Text word)
-{
-    Text listed;
-    for (Text rest = text_of(list); text_split(&rest, ' ', &listed);)
-        if (text_equal(listed, word))
-            return true;
-    return false;
+    return text_is(measure, "fps") || (text_starts_with(name, "cpuidle") && text_is(measure, "time_ms"));
 }

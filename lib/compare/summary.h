@@ -30,7 +30,4 @@ bool summary_is_identifier(Text column);
 // Whether more of the measure is better, in the row whose key starts with `name`.
 bool summary_more_is_better(Text name, Text measure);
 
-// Whether `word` is in `list`, whose words are separated by spaces.
-bool summary_lists(const char *list, Text word);
-
 #endif

@@ -112,6 +112,14 @@ double sheet_number(const Sheet *sheet, size_t row, const char *name)
     return sheet_number_at(sheet, row, sheet_column(sheet, text_of(name)));
 }
 
+double sheet_figure(const Sheet *sheet, size_t row, const char *name)
+{
+    double value = sheet_number(sheet, row, name);
+    if (!(fabs(value) < 1e30))
+        sheet_fail(sheet, row, "column %s needs a number below 1e30 here; correct the cell", name);
+    return value;
+}
+
 void sheet_fail(const Sheet *sheet, size_t row, const char *format, ...)
 {
     char message[FAIL_MESSAGE_SIZE];

@@ -53,6 +53,9 @@ Text sheet_text(const Sheet *sheet, size_t row, const char *name);
 double sheet_number_at(const Sheet *sheet, size_t row, int column);
 double sheet_number(const Sheet *sheet, size_t row, const char *name);
 
+// The same, where an empty cell or an absurd size is a failure too.
+double sheet_figure(const Sheet *sheet, size_t row, const char *name);
+
 // Fails with the file and line of the row.
 _Noreturn void sheet_fail(const Sheet *sheet, size_t row, const char *format, ...) PRINTF_LIKE(3);
 

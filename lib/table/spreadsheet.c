@@ -75,9 +75,7 @@ static void end_line(Output *output)
     Buffer *line = &output->line;
     line->size--;
     buffer_append(line, output->separator == ',' ? TEXT("\r\n") : TEXT("\n"));
-    char *room = tsv_reserve_rows(line->size);
-    memcpy(room, line->data, line->size);
-    tsv_commit_rows(room + line->size);
+    tsv_write_bytes(buffer_text(line));
     line->size = 0;
 }
 

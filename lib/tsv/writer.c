@@ -171,6 +171,12 @@ void tsv_commit_rows(const char *end)
         flush();
 }
 
+void tsv_write_bytes(Text bytes)
+{
+    buffer_append(&pending, bytes);
+    tsv_commit_rows(tsv_reserve_rows(0));
+}
+
 int tsv_finish(void)
 {
     flush();

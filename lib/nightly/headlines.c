@@ -1,0 +1,106 @@
+#include "nightly/headlines.h"
+
+#include "table/choice.h"
+#include "nightly/summaries.h"
+
+typedef struct {
+    Text table, measure, name;
+} Item;
+
+const char *headlines_app(Night *night, const char *scenario)
+{
+    if (night->options.process)
+        return night->options.process;
+    Runs runs = night_scenario(night_build(night, night->newest), scenario);
+    if (runs.first == runs.end)
+        runs = night_scenario(night_build(night, night->baseline), scenario);
+    const char *table = night_keep(night, TEXT("frames"));
+    Intern processes = {0};
+    Samples counts = {0};
+    const char *app = "*";
+    double most = 0;
+    for (const Run *run = runs.first; run < runs.end; run++)
+        for (size_t i = 0; i < run->figures.count; i++) {
+            const Figure *figure = &run->figures.items[i];
+            if (figure->table != table || strcmp(figure->measure, "frames") != 0)
+                continue;
+            uint32_t process = intern_add(&processes, text_of(figure->name));
+            double *count = ARRAY_AT(&counts, process);
+            *count += figure->value;
+            if (*count > most) {
+                most = *count;
+                app = figure->name;
+            }
+        }
+    intern_free(&processes);
+    free(counts.items);
+    return app;
+}
+
+bool headlines_is_of_app(const char *name, const char *app)
+{
+    // The process "com.example.feed:player" is launched as the package "com.example.feed".
+    Text first = summaries_first_cell(name);
+    bool is_launch = first.size < strlen(name);
+    Text glob = text_of(app);
+    return choice_matches(is_launch ? text_head(glob, text_find(glob, ":")) : glob, first);
+}
+
+bool headlines_include(const Night *night, const Figure *figure, const char *app)
+{
+    static const struct {
+        const char *table, *measures;
+        bool is_per_app;
+    } defaults[] = {
+        {"total", "avg_mw cpu_mw", false},
+        {"frames", "cpu_p50_ms cpu_p90_ms overrun_p90_ms", true},
+        {"start", "ttid_ms ttfd_ms", true},
+    };
+    for (size_t i = 0; i < COUNT_OF(defaults); i++)
+        if (strcmp(figure->table, defaults[i].table) == 0 &&
+            text_lists(defaults[i].measures, text_of(figure->measure)) &&
+            (!defaults[i].is_per_app || headlines_is_of_app(figure->name, app)))
+            return true;
+    return headlines_name(night, figure);
+}
+
+static Item parse_item(Text text)
+{
+    Item item = {TEXT(""), TEXT(""), TEXT("*")};
+    text = text_trim(text);
+    text_split(&text, ':', &item.table);
+    text_split(&text, ':', &item.measure);
+    if (text.size > 0)
+        item.name = text;
+    return item;
+}
+
+bool headlines_item_names(Text item, const Figure *figure)
+{
+    Item parts = parse_item(item);
+    return text_is(parts.table, figure->table) && text_is(parts.measure, figure->measure) &&
+           summaries_name_matches(parts.name, figure->name);
+}
+
+bool headlines_name(const Night *night, const Figure *figure)
+{
+    if (!night->options.headlines)
+        return false;
+    Text item;
+    for (Text rest = text_of(night->options.headlines); text_split(&rest, ',', &item);)
+        if (headlines_item_names(item, figure))
+            return true;
+    return false;
+}
+
+void headlines_check(const char *list)
+{
+    Text item;
+    for (Text rest = text_of(list); text_split(&rest, ',', &item);) {
+        Item parts = parse_item(item);
+        if (!text_lists(SUMMARIES_TABLES, parts.table) || parts.measure.size == 0)
+            fail_usage("the headline '%.*s' is not TABLE:MEASURE or TABLE:MEASURE:NAME, with one "
+                       "of the tables " SUMMARIES_TABLES,
+                       TEXT_ARGS(item));
+    }
+}

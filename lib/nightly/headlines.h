@@ -1,0 +1,25 @@
+// The few measures that can fail the job: a scenario has hundreds, and chance would flag some.
+#ifndef NIGHTLY_HEADLINES_H
+#define NIGHTLY_HEADLINES_H
+
+#include "nightly/night.h"
+
+// The glob for the app under test in a scenario: the user's, else the process with the most
+// frames, else "*".
+const char *headlines_app(Night *night, const char *scenario);
+
+// Whether a row of `frames` or `start` is of that app.
+bool headlines_is_of_app(const char *name, const char *app);
+
+bool headlines_include(const Night *night, const Figure *figure, const char *app);
+
+// Whether the user's list names the figure.
+bool headlines_name(const Night *night, const Figure *figure);
+
+// Whether one item of that list, TABLE:MEASURE[:NAME], does.
+bool headlines_item_names(Text item, const Figure *figure);
+
+// Fails unless the list is well formed.
+void headlines_check(const char *list);
+
+#endif

@@ -1,0 +1,132 @@
+#include "nightly/history.h"
+
+#include <unistd.h>
+
+#include "nightly/headlines.h"
+#include "nightly/summaries.h"
+#include "tsv/escape.h"
+#include "tsv/number.h"
+#include "tsv/writer.h"
+
+#define HISTORY_COLUMNS "build scenario run table name measure value"
+enum { BUILD, SCENARIO, RUN, TABLE, NAME, MEASURE, VALUE, COLUMN_COUNT };
+
+// The small tables. The others explain a change, and a year of them would be gigabytes.
+static const struct {
+    const char *table, *measures;
+} kept[] = {
+    {"total", "avg_mw cpu_mw energy_mj"},
+    {"frames", "frames jank_pct cpu_p50_ms cpu_p90_ms cpu_p99_ms overrun_p90_ms overrun_p99_ms"},
+    {"start", "ttid_ms ttfd_ms"},
+    {"subsystems", "avg_mw"},
+    {"battery", "avg_mw avg_ma"},
+    {"gpu", "mean"},
+};
+
+static bool is_kept(const Night *night, const Figure *figure)
+{
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        if (strcmp(figure->table, kept[i].table) == 0 &&
+            text_lists(kept[i].measures, text_of(figure->measure)))
+            return true;
+    return headlines_name(night, figure);
+}
+
+static const char *keep_raw(Night *night, Text cell, Buffer *raw)
+{
+    raw->size = 0;
+    tsv_unescape(raw, cell);
+    return night_keep(night, buffer_text(raw));
+}
+
+static void read_row(Night *night, TsvReader *table, const int *columns, Buffer *raw)
+{
+    const char *names[TABLE];
+    for (int i = BUILD; i < TABLE; i++) {
+        names[i] = keep_raw(night, tsv_cell(table, columns[i]), raw);
+        if (!*names[i])
+            tsv_fail(table, "this row lacks its build, scenario or run; correct or remove it");
+    }
+    Run *run = night_run(night, names[BUILD], names[RUN], names[SCENARIO]);
+    Figure figure = {night_keep(night, tsv_trimmed(table, columns[TABLE])),
+                     night_keep(night, tsv_trimmed(table, columns[NAME])),
+                     night_keep(night, tsv_trimmed(table, columns[MEASURE])),
+                     tsv_number(table, columns[VALUE])};
+    if (isnan(figure.value))
+        return;
+    ARRAY_PUSH(&run->figures, figure);
+    night_list(&run->tables, figure.table);
+}
+
+static void read_stored(Night *night, const char *path)
+{
+    TsvReader *table = tsv_open_file(path);
+    int columns[COLUMN_COUNT];
+    Text name;
+    Text rest = TEXT(HISTORY_COLUMNS);
+    for (int *column = columns; text_split(&rest, ' ', &name); column++)
+        *column = tsv_require(table, night_keep(night, name),
+                              "restore the file, or move it away to start a new history");
+    Buffer raw = {0};
+    while (tsv_next(table))
+        read_row(night, table, columns, &raw);
+    buffer_free(&raw);
+    tsv_close(table);
+}
+
+static void read_summaries(Night *night, Run *run, const char *kept_tables)
+{
+    bool is_compared = run->build == night->newest || run->build == night->baseline;
+    if (run->files.count == 0 && !is_compared)
+        return;
+    summaries_read_log(night, run);
+    if (run->is_done && !run->failure)
+        summaries_read_figures(night, run, is_compared ? SUMMARIES_TABLES : kept_tables);
+    if (!is_compared)
+        sheet_free(&run->log);
+}
+
+void history_load(Night *night)
+{
+    const char *path = night_path(night, "history.tsv");
+    if (access(path, F_OK) == 0)
+        read_stored(night, path);
+    night_sort(night);
+    night_choose_builds(night);
+    Buffer tables = {0};
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        buffer_printf(&tables, "%s ", kept[i].table);
+    for (size_t i = 0; i < night->runs.count; i++)
+        read_summaries(night, &night->runs.items[i],
+                       night->options.headlines ? SUMMARIES_TABLES : buffer_string(&tables));
+    buffer_free(&tables);
+}
+
+static void write_row(const Run *run, const Figure *figure)
+{
+    tsv_put_string(run->build);
+    tsv_put_string(run->scenario);
+    tsv_put_string(run->name);
+    tsv_put_cell(text_of(figure->table));
+    tsv_put_cell(text_of(figure->name));
+    tsv_put_cell(text_of(figure->measure));
+    tsv_put_double(figure->value);
+    tsv_end_row();
+}
+
+void history_write(const Night *night)
+{
+    tsv_write_header(HISTORY_COLUMNS);
+    for (const Run *run = night->runs.items; run < night->runs.items + night->runs.count; run++) {
+        bool is_stored = !run->is_done || run->failure; // what was stored is never thinned out
+        size_t written = 0;
+        for (size_t i = 0; i < run->figures.count; i++)
+            if (is_stored || is_kept(night, &run->figures.items[i])) {
+                write_row(run, &run->figures.items[i]);
+                written++;
+            }
+        // A profile has no such figures, but must still be found when its export is gone.
+        if (written == 0 && !run->failure)
+            write_row(run, &(Figure){"", "", "", NAN});
+    }
+}

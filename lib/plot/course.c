@@ -1,0 +1,222 @@
+// Plots over the time of a run: power, frame times and stack depth. Rows are gathered into a
+// fixed number of columns, so a long trace gives no larger a plot than a short one.
+#include <math.h>
+
+#include "plot/plot.h"
+
+enum { HEIGHT = 260, COLUMNS = 400, POWER_STEPS = 160, KEY_LETTERS = 24 };
+
+static const int colours[] = {SCRIPT_BLUE, 0xe8913a, 0x4fa37a, 0xb5609e,
+                              0x62b6d9,    0xd9c04a, 0x8a6b55, 0xb8c0ca};
+enum { MAX_SERIES = COUNT_OF(colours), OTHERS = MAX_SERIES - 1, LIGHT_BLUE = 0x8fb3dc };
+
+typedef struct {
+    double start_ns, span_s;
+} Course;
+
+static Course course_of(const Sheet *sheet)
+{
+    double start_ns = INFINITY;
+    double end_ns = -INFINITY;
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        start_ns = fmin(start_ns, sheet_figure(sheet, row, "ts"));
+        end_ns = fmax(end_ns, sheet_figure(sheet, row, "ts"));
+    }
+    return (Course){start_ns, fmax((end_ns - start_ns) / 1e9, 1e-3)};
+}
+
+static double seconds_at(Course course, const Sheet *sheet, size_t row)
+{
+    return (sheet_figure(sheet, row, "ts") - course.start_ns) / 1e9;
+}
+
+static size_t column_at(Course course, const Sheet *sheet, size_t row, size_t count)
+{
+    size_t column = (size_t)(seconds_at(course, sheet, row) / course.span_s * (double)count);
+    return MIN(column, count - 1);
+}
+
+// An empty cell draws nothing.
+static double height_at(const Sheet *sheet, size_t row, const char *column)
+{
+    return fmax(sheet_number(sheet, row, column), 0);
+}
+
+static void begin(Buffer *script, const char *y_label, double from_s, double to_s)
+{
+    script_begin(script, SCRIPT_WIDTH, HEIGHT);
+    buffer_printf(script,
+                  "set xlabel 'seconds'\nset ylabel '%s'\nset xrange [%.6f:%.6f]\n"
+                  "set yrange [0:1<*]\nset rmargin 2\n",
+                  y_label, from_s, to_s);
+}
+
+// The texts of a column that get a colour of their own: those with the largest sums.
+typedef struct {
+    Text names[MAX_SERIES];
+    size_t count;
+} Legend;
+
+typedef struct {
+    Text name;
+    double sum;
+} Total;
+
+static int largest_first(const void *left, const void *right)
+{
+    const Total *a = left;
+    const Total *b = right;
+    return a->sum != b->sum ? COMPARE(b->sum, a->sum) : text_compare(a->name, b->name);
+}
+
+static Legend legend_of(const Sheet *sheet, const char *column, const char *measure)
+{
+    Intern names = {0};
+    ARRAY(Total) totals = {0};
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        uint32_t id = intern_add(&names, sheet_text(sheet, row, column));
+        Total *total = ARRAY_AT(&totals, id);
+        total->name = sheet_text(sheet, row, column);
+        total->sum += height_at(sheet, row, measure);
+    }
+    ARRAY_SORT(&totals, largest_first);
+    Legend legend = {.count = MIN(totals.count, MAX_SERIES)};
+    for (size_t i = 0; i < legend.count; i++)
+        legend.names[i] = totals.items[i].name;
+    if (totals.count > MAX_SERIES)
+        legend.names[OTHERS] = TEXT("others");
+    intern_free(&names);
+    free(totals.items);
+    return legend;
+}
+
+static size_t series_of(const Legend *legend, Text name)
+{
+    size_t series = 0;
+    while (series < OTHERS && !text_equal(legend->names[series], name))
+        series++;
+    return series;
+}
+
+static void end_series(Buffer *script, const Legend *legend, size_t series)
+{
+    Text name = legend->names[series];
+    buffer_printf(script, " linecolor '#%06x' title ", (unsigned)colours[series]);
+    script_text(script, name.size > 0 ? name : TEXT("(no name)"), KEY_LETTERS);
+    buffer_append(script, series + 1 < legend->count ? TEXT(", ") : TEXT("\n"));
+}
+
+// One or more intervals, drawn as their mean.
+typedef struct {
+    double from_s, to_s, last_s, intervals;
+    double mw[MAX_SERIES];
+} Step;
+
+static void add_step(Buffer *script, const Step *step, double at_s)
+{
+    double stacked = 0;
+    buffer_printf(script, "%.6f 0", at_s);
+    for (size_t i = 0; i < MAX_SERIES; i++) {
+        stacked += step->mw[i] / step->intervals;
+        buffer_printf(script, " %.3f", stacked);
+    }
+    buffer_append_char(script, '\n');
+}
+
+void plot_power(Buffer *script, const Sheet *sheet)
+{
+    Course course = course_of(sheet);
+    Legend legend = legend_of(sheet, "name", "avg_mw");
+    Step *steps = memory_zeroed(POWER_STEPS, sizeof *steps);
+    double end_s = 1e-3;
+    double latest_ts = -INFINITY;
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        if (sheet_figure(sheet, row, "ts") < latest_ts)
+            sheet_fail(sheet, row, "this row is earlier than the one before; sort the rows by ts");
+        latest_ts = sheet_figure(sheet, row, "ts");
+        Step *step = &steps[column_at(course, sheet, row, POWER_STEPS)];
+        double at_s = seconds_at(course, sheet, row);
+        if (step->intervals == 0)
+            step->from_s = at_s;
+        step->intervals += step->intervals == 0 || at_s != step->last_s;
+        step->last_s = at_s;
+        step->to_s = fmax(step->to_s, at_s + height_at(sheet, row, "seconds"));
+        step->mw[series_of(&legend, sheet_text(sheet, row, "name"))] +=
+            height_at(sheet, row, "avg_mw");
+        end_s = fmax(end_s, step->to_s);
+    }
+    begin(script, "mW", 0, end_s);
+    buffer_append(script, TEXT("$power << END\n"));
+    for (const Step *step = steps; step < steps + POWER_STEPS; step++)
+        if (step->intervals > 0) {
+            add_step(script, step, step->from_s);
+            add_step(script, step, step->to_s);
+        }
+    buffer_append(script, TEXT("END\nplot "));
+    for (size_t i = 0; i < legend.count; i++) {
+        buffer_printf(script, "$power using 1:%zu:%zu with filledcurves", i + 2, i + 3);
+        end_series(script, &legend, i);
+    }
+    free(steps);
+}
+
+typedef struct {
+    double at_s, ms, budget_ms;
+    bool is_set, is_late;
+} Frame;
+
+// Of the frames in a column, a late one is shown before any other, and then the longest.
+void plot_frames(Buffer *script, const Sheet *sheet)
+{
+    Course course = course_of(sheet);
+    Frame *frames = memory_zeroed(COLUMNS, sizeof *frames);
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        Frame frame = {seconds_at(course, sheet, row), height_at(sheet, row, "dur_ms"),
+                       height_at(sheet, row, "budget_ms"), true, height_at(sheet, row, "janky") > 0};
+        Frame *shown = &frames[column_at(course, sheet, row, COLUMNS)];
+        if (frame.is_late != shown->is_late ? frame.is_late : frame.ms >= shown->ms)
+            *shown = frame;
+    }
+    begin(script, "frame time, ms", -0.01 * course.span_s, 1.01 * course.span_s);
+    buffer_append(script, TEXT("$frames << END\n"));
+    for (const Frame *frame = frames; frame < frames + COLUMNS; frame++)
+        if (frame->is_set)
+            buffer_printf(script, "%.6f %.3f %.3f %.3f\n", frame->at_s,
+                          frame->is_late ? 0 : frame->ms, frame->is_late ? frame->ms : 0,
+                          frame->budget_ms);
+    buffer_printf(script,
+                  "END\nplot $frames using 1:2 with impulses linewidth 2 linecolor '#%06x' title "
+                  "'on time', $frames using 1:3 with impulses linewidth 2 linecolor '#%06x' title "
+                  "'late', $frames using 1:4 with steps dashtype 2 linecolor '#%06x' title "
+                  "'budget'\n",
+                  (unsigned)LIGHT_BLUE, (unsigned)SCRIPT_RED, (unsigned)SCRIPT_INK);
+    free(frames);
+}
+
+// Of the samples in a column, the deepest is shown.
+void plot_depth(Buffer *script, const Sheet *sheet)
+{
+    Course course = course_of(sheet);
+    Legend legend = legend_of(sheet, "thread", "depth");
+    struct {
+        double depth;
+        size_t series;
+    } deepest[COLUMNS] = {0};
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        size_t column = column_at(course, sheet, row, COLUMNS);
+        if (height_at(sheet, row, "depth") > deepest[column].depth) {
+            deepest[column].depth = height_at(sheet, row, "depth");
+            deepest[column].series = series_of(&legend, sheet_text(sheet, row, "thread"));
+        }
+    }
+    begin(script, "stack depth", 0, course.span_s);
+    buffer_append(script, TEXT("$depth << END\n"));
+    for (size_t i = 0; i < COLUMNS; i++)
+        buffer_printf(script, "%.7f %.0f %zu\n", course.span_s * ((double)i + 0.5) / COLUMNS,
+                      deepest[i].depth, deepest[i].series);
+    buffer_append(script, TEXT("END\nplot "));
+    for (size_t i = 0; i < legend.count; i++) {
+        buffer_printf(script, "$depth using 1:($3 == %zu ? $2 : NaN) with impulses linewidth 2", i);
+        end_series(script, &legend, i);
+    }
+}

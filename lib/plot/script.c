@@ -1,0 +1,134 @@
+#include "plot/script.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "tsv/escape.h"
+
+extern char **environ;
+
+void script_begin(Buffer *script, int width, int height)
+{
+    buffer_printf(script,
+                  "set encoding utf8\n"
+                  "set terminal svg size %d,%d dynamic noenhanced font 'sans-serif,12' "
+                  "background 'white'\n"
+                  "set border 1 linecolor '#9aa4b1'\n"
+                  "set tics nomirror out scale 0 textcolor '#52606d'\n"
+                  "set grid ytics linetype 1 linecolor '#e4e7eb'\n"
+                  "set key above left horizontal Left reverse samplen 1\n"
+                  "set style fill solid noborder\n",
+                  width, height);
+}
+
+static bool is_harmless(char c)
+{
+    return (c & 0x80) || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') ||
+           strchr(" _.,:-()/", c);
+}
+
+static void append_letter(Buffer *script, Text rest, size_t size)
+{
+    char c = rest.data[0];
+    bool is_in_xml = (unsigned char)c >= ' ' && !text_starts_with(rest, "\xef\xbf\xbe") &&
+                     !text_starts_with(rest, "\xef\xbf\xbf");
+    if (size == 0 || !is_in_xml)
+        buffer_append(script, TEXT("\xef\xbf\xbd"));
+    else if (is_harmless(c))
+        buffer_append(script, text_head(rest, size));
+    else
+        buffer_printf(script, "\\0%03o", (unsigned)c);
+    // gnuplot takes "&#x" and "\U+" for codes, and leaves "]]>" as XML forbids it. A joiner of no
+    // width parts them.
+    if (text_starts_with(rest, "&#") || text_starts_with(rest, "\\U") ||
+        text_starts_with(rest, "]>"))
+        buffer_append(script, TEXT("\xe2\x81\xa0"));
+}
+
+void script_text(Buffer *script, Text cell, size_t letters)
+{
+    Buffer raw = {0};
+    tsv_unescape(&raw, cell);
+    buffer_append_char(script, '"');
+    for (Text rest = buffer_text(&raw); rest.size > 0; letters--) {
+        size_t size = text_utf8_length(rest);
+        if (letters <= 1 && rest.size > MAX(size, 1)) {
+            buffer_append(script, TEXT("…"));
+            break;
+        }
+        append_letter(script, rest, size);
+        rest = text_from(rest, MAX(size, 1));
+    }
+    buffer_append_char(script, '"');
+    buffer_free(&raw);
+}
+
+// A label and not a tic, whose text gnuplot would take for a format.
+void script_name_row(Buffer *script, Text cell, size_t letters, double y)
+{
+    buffer_append(script, TEXT("unset ytics\nset label "));
+    script_text(script, cell, letters);
+    buffer_printf(script, " at graph 0, first %.2f right offset -0.8,0\n", y);
+}
+
+void script_box(Buffer *script, const ScriptBox *box)
+{
+    buffer_printf(script,
+                  "set object rectangle from %.6f,%.6f to %.6f,%.6f fillcolor '#%06x' "
+                  "fillstyle solid %s linewidth 0.6\n",
+                  box->left, box->bottom, box->right, box->top, (unsigned)box->colour,
+                  box->pixels > 3 ? "border linecolor 'white'" : "noborder");
+    double letters = (box->pixels - 6) / SCRIPT_LETTER;
+    if (letters < 3 || box->label.size == 0)
+        return;
+    buffer_append(script, TEXT("set label "));
+    script_text(script, box->label, (size_t)letters);
+    buffer_printf(script, " at %.6f,%.6f left front offset 0.4,0 textcolor '#%06x'\n", box->left,
+                  (box->bottom + box->top) / 2, (unsigned)SCRIPT_INK);
+}
+
+void script_end_without_data(Buffer *script)
+{
+    buffer_append(script, TEXT("plot NaN notitle\n"));
+}
+
+static void run_gnuplot(int input, int output)
+{
+    char name[] = "gnuplot";
+    char without_start_file[] = "-d";
+    char *arguments[] = {name, without_start_file, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    pid_t child;
+    int error = posix_spawnp(&child, name, &actions, NULL, arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error)
+        fail("cannot run gnuplot: %s; install it (gnuplot-nox on Debian)", strerror(error));
+    int status;
+    if (waitpid(child, &status, 0) != child || status != 0)
+        fail("gnuplot failed; plots need version 5.2 or later, with the svg terminal");
+}
+
+void script_draw(Buffer *svg, Text script)
+{
+    int input = file_open_temporary();
+    int output = file_open_temporary();
+    file_write_temporary(input, 0, script.data, script.size);
+    lseek(input, 0, SEEK_SET);
+    run_gnuplot(input, output);
+    size_t size = (size_t)lseek(output, 0, SEEK_END);
+    char *bytes = memory_zeroed(size + 1, 1);
+    file_read_at(output, 0, bytes, size);
+    Text drawn = {bytes, size};
+    if (!text_contains(drawn, "</svg>"))
+        fail("gnuplot drew nothing; check that TMPDIR has room");
+    buffer_append(svg, text_from(drawn, text_find(drawn, "<svg")));
+    free(bytes);
+    close(input);
+    close(output);
+}

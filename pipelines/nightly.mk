@@ -1,0 +1,53 @@
+# The nightly job: summarises new traces, holds the newest build against a baseline, writes
+# OUT/index.html, and then fails if something is worse. See tabtrace-nightly(7).
+#
+#     make -j8 -f nightly.mk TRACES=DIR OUT=DIR [PROCESS=NAME] [BASELINE=NAME] [BUDGETS=FILE]
+#         [MIN_DELTA=PCT] [ALPHA=P] [HEADLINES=TABLE:MEASURE:NAME,...] [RUN=srun]
+
+ifeq ($(and $(TRACES),$(OUT)),)
+$(error give TRACES, a folder with a folder of traces for each build, and OUT, one for the results)
+endif
+
+self := $(lastword $(MAKEFILE_LIST))
+share := $(abspath $(dir $(self)))
+
+# The shell takes the values from the environment, so they need no quoting.
+export TRACES OUT PROCESS BASELINE BUDGETS MIN_DELTA ALPHA HEADLINES RUN
+export PATH := $(share)/../../bin:$(share)/../build/bin:$(PATH)
+MAKEFLAGS += --no-print-directory
+
+nightsum = nightsum $(if $(PROCESS),--process "$$PROCESS") $(if $(BASELINE),--baseline "$$BASELINE") \
+	$(if $(BUDGETS),--budgets "$$BUDGETS") $(if $(MIN_DELTA),--min-delta "$$MIN_DELTA") \
+	$(if $(ALPHA),--alpha "$$ALPHA") $(if $(HEADLINES),--headlines "$$HEADLINES") \
+	--traces "$$TRACES" --out "$$OUT"
+
+# $(call replace,FILE,COMMAND): the file in OUT is the old one or the new one, never a part.
+replace = { $2 >"$$OUT/.$1.$$$$" && mv -f -- "$$OUT/.$1.$$$$" "$$OUT/$1" || \
+	{ rm -f -- "$$OUT/.$1.$$$$"; false; }; }
+table = $(call replace,$1.tsv,$(nightsum) $1) && $(call replace,$1.csv,tsv2csv --bom <"$$OUT/$1.tsv")
+
+.PHONY: verdict results summaries page history compare check
+
+verdict: results
+	@$(nightsum) verdict
+
+results: summaries
+	@[ "$$($(nightsum) state)" = "$$(cat -- "$$OUT/.state" 2>/dev/null)" ] || $(MAKE) -f '$(self)' page
+
+summaries:
+	@plan=$$($(nightsum) plan) && printf '%s\n' "$$plan" | $(MAKE) -f -
+
+page: compare check
+	@$(call replace,index.html,$(nightsum) --style '$(share)/report.css' page)
+	@$(call replace,.state,$(nightsum) state)
+
+history:
+	@mkdir -p -- "$$OUT"
+	@$(call table,history)
+
+compare: history
+	@$(call table,compare)
+
+# A mistake in the budgets goes on the page, and fails the verdict.
+check: history
+	@{ $(call table,check); } 2>"$$OUT/.check-error" || rm -f -- "$$OUT/check.tsv" "$$OUT/check.csv"
