@@ -8,7 +8,8 @@ int main(int argc, char **argv)
     Words conditions = {0};
     bool shows_script = false;
     const CliOption options[] = {
-        {'w', "where", "COLUMN=GLOB", "only the rows that match; repeatable", .values = &conditions},
+        {'w', "where", "COLUMN=GLOB", "only the rows that match; repeatable",
+         .values = &conditions},
         {'s', "script", NULL, "write gnuplot's script instead, to edit", .flag = &shows_script},
         {0},
     };

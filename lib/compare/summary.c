@@ -62,5 +62,6 @@ bool summary_is_identifier(Text column)
 
 bool summary_more_is_better(Text name, Text measure)
 {
-    return text_is(measure, "fps") || (text_starts_with(name, "cpuidle") && text_is(measure, "time_ms"));
+    return text_is(measure, "fps") ||
+           (text_starts_with(name, "cpuidle") && text_is(measure, "time_ms"));
 }

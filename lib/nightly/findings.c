@@ -17,8 +17,7 @@ static bool is_wanted(const Night *night, const Figure *figure, const char *meas
 {
     if (measure)
         return figure->measure == measure;
-    return text_lists(summary_named(text_of(figure->table))->measures,
-                         text_of(figure->measure)) ||
+    return text_lists(summary_named(text_of(figure->table))->measures, text_of(figure->measure)) ||
            headlines_name(night, figure);
 }
 

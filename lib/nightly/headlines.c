@@ -1,7 +1,7 @@
 #include "nightly/headlines.h"
 
-#include "table/choice.h"
 #include "nightly/summaries.h"
+#include "table/choice.h"
 
 typedef struct {
     Text table, measure, name;

@@ -154,7 +154,8 @@ const char *night_path(Night *night, const char *file)
 
 const char *night_table_path(Night *night, const Run *run, const char *table)
 {
-    return night_format(night, "%s/%s.%s.tsv", night->options.out, night_run_stem(night, run), table);
+    return night_format(night, "%s/%s.%s.tsv", night->options.out, night_run_stem(night, run),
+                        table);
 }
 
 void night_free(Night *night)

@@ -18,8 +18,8 @@ static void append_word(Buffer *out, const char *word)
 // A run that fails stops no other: its log, or the lack of one, tells the report.
 static void append_rule(Buffer *out, Night *night, const Run *run, size_t number)
 {
-    buffer_printf(out, ".PHONY: run%zu\nall: run%zu\nrun%zu:\n\t@printf 'summarising %%s\\n'", number,
-                  number, number);
+    buffer_printf(out, ".PHONY: run%zu\nall: run%zu\nrun%zu:\n\t@printf 'summarising %%s\\n'",
+                  number, number, number);
     append_word(out, night_format(night, "%s/%s", run->build, run->name));
     buffer_append(out, TEXT("\n\t@$(RUN) tracesum --tag"));
     append_word(out, run->tag);

@@ -102,7 +102,8 @@ static void add_file(Night *night, const char *build, const char *file)
         return;
     if (strpbrk(path, "\t\r\n"))
         fail("%s: the name has a tab or a line end; rename it", path);
-    Run *run = night_run(night, build, night_keep(night, name), night_keep(night, scenario_of(name)));
+    Run *run =
+        night_run(night, build, night_keep(night, name), night_keep(night, scenario_of(name)));
     ARRAY_PUSH(&run->files, path);
     run->tag = night_format(night, "%s %s", run->tag ? run->tag : TABTRACE_VERSION,
                             traces_stamp(night, path));

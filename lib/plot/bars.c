@@ -7,7 +7,8 @@
 enum { MAX_BARS = 15, BAR_PIXELS = 22, LABEL_LETTERS = 44 };
 
 // Returns how many letters it takes.
-static size_t add_label(Buffer *script, const Sheet *sheet, size_t row, const char *columns, double y)
+static size_t add_label(Buffer *script, const Sheet *sheet, size_t row, const char *columns,
+                        double y)
 {
     Buffer label = {0};
     for (Text name, rest = text_of(columns); text_split(&rest, ' ', &name);) {

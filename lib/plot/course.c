@@ -172,7 +172,8 @@ void plot_frames(Buffer *script, const Sheet *sheet)
     Frame *frames = memory_zeroed(COLUMNS, sizeof *frames);
     for (size_t row = 0; row < sheet->row_count; row++) {
         Frame frame = {seconds_at(course, sheet, row), height_at(sheet, row, "dur_ms"),
-                       height_at(sheet, row, "budget_ms"), true, height_at(sheet, row, "janky") > 0};
+                       height_at(sheet, row, "budget_ms"), true,
+                       height_at(sheet, row, "janky") > 0};
         Frame *shown = &frames[column_at(course, sheet, row, COLUMNS)];
         if (frame.is_late != shown->is_late ? frame.is_late : frame.ms >= shown->ms)
             *shown = frame;

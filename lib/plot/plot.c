@@ -11,8 +11,8 @@ static void plot_history(Buffer *script, const Sheet *sheet)
                 sheet_fail(sheet, row, "a trend has one %s; choose it, as in -w '%s=%.*s'",
                            series[i], series[i], TEXT_ARGS(first));
         }
-        ARRAY_PUSH(&points,
-                   (TrendPoint){sheet_text(sheet, row, "build"), sheet_figure(sheet, row, "value")});
+        ARRAY_PUSH(&points, (TrendPoint){sheet_text(sheet, row, "build"),
+                                         sheet_figure(sheet, row, "value")});
     }
     plot_trend(script, &points, false);
     free(points.items);

@@ -76,8 +76,9 @@ void choice_sort(Choice *choice, const Sheet *sheet, const char *measure)
 {
     ARRAY(Ranked) ranked = {0};
     for (size_t i = 0; i < choice->count; i++)
-        ARRAY_PUSH(&ranked, (Ranked){fmax(sheet_number(sheet, choice->items[i], measure), -INFINITY),
-                                     choice->items[i]});
+        ARRAY_PUSH(&ranked,
+                   (Ranked){fmax(sheet_number(sheet, choice->items[i], measure), -INFINITY),
+                            choice->items[i]});
     ARRAY_SORT(&ranked, largest_first);
     for (size_t i = 0; i < ranked.count; i++)
         choice->items[i] = ranked.items[i].row;
