@@ -35,3 +35,38 @@ make_scratch() {
     trap 'exit 141' PIPE
     trap 'exit 143' TERM
 }
+
+# usage: read_command_line 'OPTIONS THAT HAVE A VALUE' "$@"
+# Calls the script's show_help, take_option NAME [VALUE] and take_operand WORD.
+read_command_line() {
+    with_value=" $1 "
+    shift
+    while [ $# -gt 0 ]; do
+        case $1 in
+        -h | --help) show_help ;;
+        --version) show_version ;;
+        --) break ;;
+        -?*)
+            case $1 in
+            --*=*) option=${1%%=*} value=${1#*=} ;;
+            --*) option=$1 value= ;;
+            *) option=${1%"${1#??}"} value=${1#??} ;;
+            esac
+            case $with_value in
+            *" $option "*)
+                [ "$option" != "$1" ] || [ $# -eq 1 ] || { shift && value=$1; }
+                [ -n "$value" ] || fail_usage "$option needs a value"
+                take_option "$option" "$value"
+                ;;
+            *) take_option "$1" ;;
+            esac
+            ;;
+        *) take_operand "$1" ;;
+        esac
+        shift
+    done
+    while [ $# -gt 1 ]; do
+        shift
+        take_operand "$1"
+    done
+}

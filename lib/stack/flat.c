@@ -43,13 +43,11 @@ static int compare_tallies(const void *first, const void *second)
 // "file:line" as two fields.
 static void put_source(Text source)
 {
-    size_t start = source.size;
-    while (start > 0 && source.data[start - 1] != ':')
-        start--;
+    Text digits = frame_after_last(source, ':');
     uint64_t line;
-    bool has_line = start > 0 && parse_uint(text_from(source, start), &line);
-    frame_put_part(has_line ? text_head(source, start - 1) : source);
-    tsv_put_cell(has_line ? text_from(source, start) : TEXT(""));
+    bool has_line = digits.size < source.size && parse_uint(digits, &line);
+    frame_put_part(has_line ? text_head(source, source.size - digits.size - 1) : source);
+    tsv_put_cell(has_line ? digits : TEXT(""));
 }
 
 static void write_tally(const Profile *profile, const Tally *tally)

@@ -3,6 +3,14 @@
 #include "tsv/escape.h"
 #include "tsv/writer.h"
 
+Text frame_next_source(const TsvReader *table, Text *sources, bool is_leaf)
+{
+    Text source = TEXT("");
+    if (!text_split(sources, ';', &source) || is_leaf != !sources->data)
+        tsv_fail(table, "this stack and its sources differ in length; convert the export again");
+    return source;
+}
+
 void frame_put_part(Text part)
 {
     if (!memchr(part.data, '\\', part.size)) {
@@ -15,12 +23,17 @@ void frame_put_part(Text part)
     buffer_free(&raw);
 }
 
+bool frame_names_stacks(Text name)
+{
+    return text_ends_with(name, "stack") || text_ends_with(name, "backtrace");
+}
+
 // How well a column's name suits the stack that a user means: 0 is not at all.
 static int rank_name(Text name)
 {
     if (text_is(name, "stack"))
         return 5;
-    if (!text_ends_with(name, "stack") && !text_ends_with(name, "backtrace"))
+    if (!frame_names_stacks(name))
         return 0;
     if (text_contains(name, "user"))
         return 4;

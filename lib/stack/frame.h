@@ -19,14 +19,23 @@ static inline Frame frame_split(Text frame)
     return (Frame){text_head(frame, size), text_from(frame, size + 1)};
 }
 
-// What follows the last ';' of a stack, or of its sources.
+// What follows the last `separator`, or all of the text.
+static inline Text frame_after_last(Text text, char separator)
+{
+    size_t start = text.size;
+    while (start > 0 && text.data[start - 1] != separator)
+        start--;
+    return text_from(text, start);
+}
+
+// The last frame of a stack, or the last of its sources.
 static inline Text frame_leaf(Text stack)
 {
-    size_t start = stack.size;
-    while (start > 0 && stack.data[start - 1] != ';')
-        start--;
-    return text_from(stack, start);
+    return frame_after_last(stack, ';');
 }
+
+// Takes the source of the stack's next frame, and fails unless the two end together.
+Text frame_next_source(const TsvReader *table, Text *sources, bool is_leaf);
 
 // Writes a part of a frame as a field, where ';' and '`' need no escape.
 void frame_put_part(Text part);
@@ -35,6 +44,9 @@ void frame_put_part(Text part);
 typedef struct {
     int stack, sources, addr, binary, offset;
 } StackColumns;
+
+// Whether a column of that name holds stacks.
+bool frame_names_stacks(Text name);
 
 // `name` is the column of stacks. With NULL it is `stack`, or else the user stack or backtrace.
 StackColumns frame_find_columns(const TsvReader *table, const char *name);

@@ -40,22 +40,13 @@ static Text join(Buffer *out, const Text *parts, size_t count)
     return text_head(buffer_text(out), out->size - 1);
 }
 
-static Text next_source(const Profile *profile, Text *sources, bool is_leaf)
-{
-    Text source = TEXT("");
-    if (!text_split(sources, ';', &source) || is_leaf != !sources->data)
-        tsv_fail(profile->samples->table,
-                 "this stack and its sources differ in length; convert the export again");
-    return source;
-}
-
 static uint32_t add_stack(Profile *profile, Text stack, Text sources)
 {
     bool has_sources = sources.size > 0;
     uint32_t node = CALLTREE_ROOT;
     for (Text frame; text_split(&stack, ';', &frame);) {
         if (has_sources) {
-            Text source = next_source(profile, &sources, !stack.data);
+            Text source = frame_next_source(profile->samples->table, &sources, !stack.data);
             if (source.size > 0)
                 frame = join(&profile->place_key, (Text[]){frame, source}, 2);
         }
@@ -99,7 +90,8 @@ Profile profile_read(SampleReader *samples, Grain grain, const char *focus)
 {
     Profile profile = {.samples = samples,
                        .grain = grain,
-                       .focus = selector_make("symbol", focus),
+                       .focus =
+                           selector_make(grain == GRAIN_ADDRESS ? "leaf symbol" : "symbol", focus),
                        .tree = calltree_make()};
     while (samples_next(samples)) {
         uint32_t node = node_of_row(&profile);
