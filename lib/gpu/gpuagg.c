@@ -10,6 +10,9 @@
 enum { MAX_DECIMALS = 9 };
 #define LARGEST_WITH_MAX_DECIMALS 1e6
 
+// Sums of such values, each times a duration, stay finite.
+#define LARGEST_VALUE 1e100
+
 // One counter in one interval.
 typedef struct {
     uint32_t counter_number;
@@ -59,6 +62,9 @@ static void read_row(Aggregate *sum)
     double value = tsv_number(sum->table, sum->value);
     if (isnan(value))
         return;
+    if (fabs(value) > LARGEST_VALUE)
+        tsv_fail(sum->table,
+                 "this value is too large for a counter; correct it, or leave it empty");
     Series *series = series_of_row(sum);
     ARRAY_PUSH(&series->values, value);
     int64_t dur = tsv_int_or(sum->table, sum->dur, 0);

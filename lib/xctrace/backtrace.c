@@ -194,6 +194,16 @@ static void name_leaf(Values *values, const Element *element)
     *leaf = add_bare_frame(&values->store, take_label(values), address);
 }
 
+static void limit_copies(Values *values, const Element *element)
+{
+    values->spare_frames += element->span + BACKTRACE_MAX_MEAN_FRAMES;
+    if (values->frames.count > values->spare_frames)
+        record_fail(values->record, element,
+                    "the stacks repeat more than %d frames each by ref; export the file again",
+                    BACKTRACE_MAX_MEAN_FRAMES);
+    values->spare_frames -= values->frames.count;
+}
+
 Value backtrace_read(Values *values, const Element *element)
 {
     values->frames.count = 0;
@@ -206,6 +216,7 @@ Value backtrace_read(Values *values, const Element *element)
             add_addresses(values, child);
     }
     add_children(values, element);
+    limit_copies(values, element);
     if (has_pc && values->frames.count == 2 && values->frames.items[0] == values->frames.items[1])
         values->frames.count = 1; // a stack of one frame repeats it as its own caller
     if (has_list && !has_pc && !record_is(values->record, element, "kperf-bt"))

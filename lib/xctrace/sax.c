@@ -17,7 +17,7 @@ struct Sax {
     uint32_t open[RECORD_MAX_DEPTH];
     Buffer text; // of the last element, while it has no child
     size_t record_size;
-    bool wants_text, has_dtd, is_closed, is_ending;
+    bool wants_text, has_dtd, is_closed;
 };
 
 uint64_t sax_line(const Sax *sax)
@@ -157,21 +157,11 @@ static void on_entity_declared(void *context, const xmlChar *name, int type, con
     on_entity(context, name);
 }
 
-static _Noreturn void fail_cut(const Sax *sax)
-{
-    sax_fail(sax,
-             "the XML is cut short: it ends before </%s>; export it again, since xctrace "
-             "sometimes dies",
-             sax->client->root);
-}
-
 static void on_error(void *context, const xmlError *error)
 {
     const Sax *sax = context;
     if (error->level < XML_ERR_ERROR)
         return;
-    if (sax->is_ending && !sax->is_closed)
-        fail_cut(sax);
     if (sax->is_closed)
         sax_fail(sax, "there is more after </%s>; give each export as a file of its own",
                  sax->client->root);
@@ -218,17 +208,26 @@ void sax_push(Sax *sax, Text bytes)
     parse(sax, bytes, false);
 }
 
-bool sax_awaits_record(const Sax *sax, uint64_t edges)
+uint64_t sax_edges(const Sax *sax)
 {
-    return sax->edges == edges && sax->depth == sax->client->record_depth && !sax->has_dtd;
+    return sax->edges;
 }
 
-void sax_finish(Sax *sax, Text last_bytes)
+bool sax_awaits_record(const Sax *sax)
 {
-    sax->is_ending = true;
-    parse(sax, last_bytes, true);
+    return sax->depth == sax->client->record_depth && !sax->has_dtd;
+}
+
+void sax_finish(Sax *sax, Text last_bytes, bool is_behind)
+{
+    // After a bare & it waits for a semicolon, and names the fault only when told that none comes.
+    if (sax->is_closed || is_behind)
+        parse(sax, last_bytes, true);
     if (!sax->is_closed)
-        fail_cut(sax);
+        sax_fail(sax,
+                 "the XML is cut short: it ends before </%s>; export it again, since xctrace "
+                 "sometimes dies",
+                 sax->client->root);
     xmlFreeDoc(sax->parser->myDoc);
     xmlFreeParserCtxt(sax->parser);
     buffer_free(&sax->text);

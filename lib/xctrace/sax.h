@@ -13,9 +13,12 @@ Sax *sax_new(const XmlClient *client, Record *record, uint64_t line);
 // Parses more bytes, and hands over the records that they complete.
 void sax_push(Sax *sax, Text bytes);
 
-// Whether the parser has seen that many starts and ends of elements, and now awaits a record in a
-// document without a DTD. If so, a record may be taken out of its input.
-bool sax_awaits_record(const Sax *sax, uint64_t edges);
+// How many starts and ends of elements the parser has seen.
+uint64_t sax_edges(const Sax *sax);
+
+// Whether the parser awaits a record, in a document without a DTD. If it holds no bytes back
+// either, a record may be taken out of its input.
+bool sax_awaits_record(const Sax *sax);
 
 // The line of the file that the parser is on, and a way to move that past what was taken out.
 uint64_t sax_line(const Sax *sax);
@@ -24,6 +27,7 @@ void sax_move_to_line(Sax *sax, uint64_t line);
 _Noreturn void sax_fail(const Sax *sax, const char *format, ...) PRINTF_LIKE(2);
 
 // Parses the bytes after the last tag, fails unless the document is whole, and frees the parser.
-void sax_finish(Sax *sax, Text last_bytes);
+// `is_behind` says that it has not yet come to the last tag that it was given.
+void sax_finish(Sax *sax, Text last_bytes, bool is_behind);
 
 #endif

@@ -26,6 +26,8 @@ void schema_add(Schema *schema, const Record *record, const Element *element, Te
     Column column = {.name = intern_add(&schema->texts, buffer_text(&name))};
     column.type = intern_add(&schema->texts, type);
     column.is_stack = backtrace_is_type(type);
+    column.is_called_stack =
+        text_is(buffer_text(&name), "stack") || text_is(buffer_text(&name), "backtrace");
     ARRAY_PUSH(&schema->columns, column);
     buffer_free(&name);
 }
@@ -78,8 +80,10 @@ void schema_check_row(const Schema *schema, const Values *values, const Element 
                     values->cells.count, schema->columns.count);
     const Element *cell = row + 1;
     for (size_t i = 0; i < values->cells.count; i++, cell += cell->span) {
+        const Column *column = &schema->columns.items[i];
         Value value = values->cells.items[i];
-        if (schema->columns.items[i].is_stack && value != VALUE_MISSING &&
+        bool wants_stack = column->is_stack || (column->is_called_stack && cell->span > 1);
+        if (wants_stack && value != VALUE_MISSING &&
             store_shape(&values->store, value) != SHAPE_STACK)
             backtrace_fail_dialect(values->record, cell);
     }
@@ -90,12 +94,9 @@ void schema_learn(Schema *schema, const Values *values, const Element *row)
     const Element *cell = row + 1;
     for (size_t i = 0; i < values->cells.count; i++, cell += cell->span) {
         Column *column = &schema->columns.items[i];
-        Text name = schema_name(schema, i);
         if (schema_type(schema, i).size == 0 && cell->name != NAME_SENTINEL)
             column->type = intern_add(&schema->texts, record_name(values->record, cell->name));
         if (store_shape(&values->store, values->cells.items[i]) == SHAPE_STACK)
             column->is_stack |= !text_is(schema_type(schema, i), "any");
-        else if (cell->span > 1 && (text_is(name, "stack") || text_is(name, "backtrace")))
-            backtrace_fail_dialect(values->record, cell);
     }
 }

@@ -8,7 +8,7 @@ enum { SCHEMA_MAX_COLUMNS = 1000 };
 
 typedef struct {
     uint32_t name, type; // in `texts`, and empty if unknown
-    bool is_stack;
+    bool is_stack, is_called_stack;
 } Column;
 
 // A schema starts as {0}.

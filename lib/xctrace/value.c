@@ -9,7 +9,8 @@ typedef enum { KIND_UNSEEN, KIND_PLAIN, KIND_CODE, KIND_STACK } Kind;
 
 void value_init(Values *values, const Record *record, bool prefers_fmt)
 {
-    *values = (Values){.record = record, .prefers_fmt = prefers_fmt};
+    *values = (Values){
+        .record = record, .prefers_fmt = prefers_fmt, .spare_frames = BACKTRACE_SPARE_FRAMES};
     store_init(&values->store);
 }
 

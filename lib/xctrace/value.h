@@ -14,6 +14,7 @@ typedef struct {
     ARRAY(Value) cells;      // the children of the row
     ARRAY(uint8_t) kind_of_tag;
     ARRAY(Value) frames;
+    size_t spare_frames; // how many more all stacks together may take from other values
     Map frame_of_address;
     Buffer label, raw;
 } Values;

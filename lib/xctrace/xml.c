@@ -7,7 +7,7 @@
 #include "xctrace/scanner.h"
 
 // A read stays in the cache until it is scanned. A row above the other size may go to libxml2.
-enum { READ_SIZE = 128 << 10, SCANNED_ROW_SIZE = 64 << 10 };
+enum { READ_SIZE = 128 << 10, SCANNED_ROW_SIZE = 64 << 10, BLOCK_SIZE = 512 };
 
 typedef struct {
     Input *input;
@@ -56,6 +56,19 @@ static void scan_records(Reader *reader)
     sax_move_to_line(reader->sax, scanner->line);
 }
 
+static bool is_behind(const Reader *reader)
+{
+    return sax_edges(reader->sax) < reader->edges;
+}
+
+// libxml2 holds each attribute of a tag against all the others.
+static void limit_attributes(const Reader *reader, size_t count)
+{
+    if (count > XML_MAX_ATTRIBUTES)
+        sax_fail(reader->sax, "a tag has more than %d attributes; check that it is the right file",
+                 XML_MAX_ATTRIBUTES);
+}
+
 // The piece has no text at the end of the input.
 static Piece next_piece(Reader *reader)
 {
@@ -68,9 +81,7 @@ static Piece next_piece(Reader *reader)
                      "so export it again",
                      XML_MAX_PIECE_SIZE >> 20);
     } while (piece.text.size == 0 && refill(reader));
-    if (piece.attribute_count > XML_MAX_ATTRIBUTES)
-        sax_fail(reader->sax, "a tag has more than %d attributes; check that it is the right file",
-                 XML_MAX_ATTRIBUTES);
+    limit_attributes(reader, piece.attribute_count);
     reader->unread = text_from(reader->unread, piece.text.size);
     return piece;
 }
@@ -86,17 +97,25 @@ static void read_pieces(Reader *reader, bool may_scan)
         }
         sax_push(reader->sax, piece.text);
         reader->edges += (uint64_t)piece.edges;
-        if (may_scan && piece.edges > 0 && sax_awaits_record(reader->sax, reader->edges))
+        if (may_scan && piece.edges > 0 && !is_behind(reader) && sax_awaits_record(reader->sax))
             scan_records(reader);
     }
 }
 
-// Only libxml2 can find the tags in UTF-16.
+// Only libxml2 can find the tags in UTF-16, so any '=' since its last one counts as an attribute.
 static void read_blocks(Reader *reader)
 {
-    while (refill(reader)) {
-        sax_push(reader->sax, reader->unread);
-        reader->unread.size = 0;
+    size_t attribute_count = 0;
+    while (reader->unread.size > 0 || refill(reader)) {
+        Text block = text_head(reader->unread, BLOCK_SIZE);
+        reader->unread = text_from(reader->unread, block.size);
+        for (size_t i = 0; i < block.size; i++)
+            attribute_count += block.data[i] == '=';
+        limit_attributes(reader, attribute_count);
+        sax_push(reader->sax, block);
+        if (sax_edges(reader->sax) > reader->edges)
+            attribute_count = 0;
+        reader->edges = sax_edges(reader->sax);
     }
 }
 
@@ -145,7 +164,7 @@ void xml_read(Input *input, const XmlClient *client, Record *record)
         reader.sax = sax_new(client, record, skip_preamble(input, client));
         read_pieces(&reader, !client->libxml2_only && !declares_other_encoding(input));
     }
-    sax_finish(reader.sax, reader.unread);
+    sax_finish(reader.sax, reader.unread, is_behind(&reader));
     scanner_free(&reader.scanner);
     buffer_free(&reader.window);
     buffer_free(&reader.respelled);

@@ -252,6 +252,7 @@ class Input(CommandTest):
         whole = self.XML.rstrip().encode()
         for size in range(whole.index(b"<node") - 1, len(whole), 3):
             self.fails("xct2tsv", whole[:size], r"stdin:\d+: the XML is cut short")
+        self.fails("xct2tsv", self.XML[:-9].encode("utf-16"), "cut short")
         self.fails("xct2tsv", gzip.compress(whole)[:-20], "cut|ends")
 
     def test_entities_are_never_loaded(self):
@@ -306,12 +307,16 @@ class Input(CommandTest):
             ),
         )
         attributes = "".join(f' a{i}=""' for i in range(1001))
+        deep = '<backtrace id="2"><frame id="1" name="f"/>' + '<frame ref="1"/>' * 99_999
+        copies = [f"{deep}</backtrace>"] + ['<backtrace><backtrace ref="2"/></backtrace>'] * 110
         for xml, message in [
             (nested(64), "nest more than 64 deep"),
             (stack(100_001), "more than 100000 frames"),
             (export("s:backtrace", *doubling), "more than 100000 frames"),
             (export("a:string", cell("string", "x" * 9_000_000)), "more than 8 MB"),
             (export("a:string", f"<string{attributes}/>"), "more than 1000 attributes"),
+            (export("a:x", f"<x{attributes * 2}/>").encode("utf-16"), "more than 1000 attributes"),
+            (export("s:backtrace", *copies), "repeat more than 1000 frames each"),
             (export("a:x " * 1001), "more than 1000 columns"),
             (export("a:x", *(f"<x{i}/>" for i in range(50_000))), "50000 different names"),
         ]:

@@ -150,9 +150,9 @@ class Mocked(CommandTest):
     def setUp(self):
         super().setUp()
         self.write(
-            "App.app.dSYM/Contents/Resources/DWARF/App", "0x10 0x20 /a (1)/b.m:3 -[A b:] (in;)\n"
+            "App.app.dSYM/Contents/Resources/DWARF/App", "0x10|0x20|/a (1)/b.m:3|-[A b:] (in;)\n"
         )
-        self.write("lib@2x", "0x10 0x21 - helper(int)\n")
+        self.write("lib@2x", "0x10|0x21|-|helper(int)\n")
         path = f"{FIXTURES / 'examples/bin'}:{ENVIRONMENT['PATH']}"
         self.env = {"PATH": path, "ATOS_CALLS": str(self.folder / "calls")}
 
