@@ -112,6 +112,15 @@ static Value frame_at(Values *values, uint64_t address)
     return frame;
 }
 
+static void spend_frames(Values *values, const Element *element, size_t count)
+{
+    if (count > values->spare_frames)
+        record_fail(values->record, element,
+                    "the stacks repeat more than %d frames each by ref; export the file again",
+                    BACKTRACE_MAX_MEAN_FRAMES);
+    values->spare_frames -= count;
+}
+
 static void add_frame(Values *values, const Element *element, Value frame)
 {
     if (values->frames.count == BACKTRACE_MAX_FRAMES)
@@ -125,6 +134,7 @@ static void add_addresses(Values *values, const Element *element)
     Store *store = &values->store;
     values->raw.size = 0;
     tsv_unescape(&values->raw, store_cell(store, store_exact(store, value_of(values, element))));
+    spend_frames(values, element, values->raw.size / 16); // zeros and blanks take time too
     static const char blanks[] = " \t\r\n";
     for (const char *at = buffer_string(&values->raw); *(at += strspn(at, blanks));) {
         Text word = {at, strcspn(at, blanks)};
@@ -194,19 +204,10 @@ static void name_leaf(Values *values, const Element *element)
     *leaf = add_bare_frame(&values->store, take_label(values), address);
 }
 
-static void limit_copies(Values *values, const Element *element)
-{
-    values->spare_frames += element->span + BACKTRACE_MAX_MEAN_FRAMES;
-    if (values->frames.count > values->spare_frames)
-        record_fail(values->record, element,
-                    "the stacks repeat more than %d frames each by ref; export the file again",
-                    BACKTRACE_MAX_MEAN_FRAMES);
-    values->spare_frames -= values->frames.count;
-}
-
 Value backtrace_read(Values *values, const Element *element)
 {
     values->frames.count = 0;
+    values->spare_frames += element->span + BACKTRACE_MAX_MEAN_FRAMES;
     bool has_list = false;
     bool has_pc = false;
     FOR_CHILDREN (child, element) {
@@ -216,7 +217,7 @@ Value backtrace_read(Values *values, const Element *element)
             add_addresses(values, child);
     }
     add_children(values, element);
-    limit_copies(values, element);
+    spend_frames(values, element, values->frames.count);
     if (has_pc && values->frames.count == 2 && values->frames.items[0] == values->frames.items[1])
         values->frames.count = 1; // a stack of one frame repeats it as its own caller
     if (has_list && !has_pc && !record_is(values->record, element, "kperf-bt"))

@@ -16,7 +16,7 @@ enum { BACKTRACE_MAX_FRAMES = 100000, BACKTRACE_MAX_PATH_SIZE = 4096 };
 
 // A stack that refers to another copies its frames. Once the spare ones are used up, such copies
 // may be only so deep on average, which keeps memory in proportion to the input.
-enum { BACKTRACE_SPARE_FRAMES = 10000000, BACKTRACE_MAX_MEAN_FRAMES = 1000 };
+enum { BACKTRACE_SPARE_FRAMES = 4000000, BACKTRACE_MAX_MEAN_FRAMES = 1000 };
 
 bool backtrace_is_type(Text type);
 

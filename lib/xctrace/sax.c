@@ -6,14 +6,15 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MAX_RECORD_SIZE = 64 << 20, ATTRIBUTE_FIELDS = 5, VALUE_START = 3, VALUE_END = 4 };
+enum { MAX_RECORD_SIZE = 64 << 20, MAX_NAMESPACES = 100 };
+enum { ATTRIBUTE_FIELDS = 5, VALUE_START = 3, VALUE_END = 4 };
 
 struct Sax {
     xmlParserCtxtPtr parser;
     const XmlClient *client;
     Record *record;
     uint64_t skipped_lines, edges;
-    int depth;
+    int depth, namespace_count;
     uint32_t open[RECORD_MAX_DEPTH];
     Buffer text; // of the last element, while it has no child
     size_t record_size;
@@ -88,7 +89,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
                      int namespace_count, const xmlChar **namespaces, int attribute_count,
                      int defaulted_count, const xmlChar **attributes)
 {
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+    (void)prefix, (void)uri, (void)namespaces, (void)defaulted_count;
     Sax *sax = context;
     const XmlClient *client = sax->client;
     if (sax->depth == 0 && strcmp((const char *)name, client->root) != 0)
@@ -97,6 +98,9 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
     int level = sax->depth++ - client->record_depth;
     if (level == RECORD_MAX_DEPTH)
         sax_fail(sax, "elements nest more than %d deep; check that it is the right file", level);
+    sax->namespace_count += namespace_count; // libxml2 searches them all at each tag
+    if (sax->namespace_count > MAX_NAMESPACES)
+        sax_fail(sax, "more than %d namespaces; check that it is the right file", MAX_NAMESPACES);
     sax->edges++;
     end_text(sax, true);
     if (level <= 0) {
@@ -157,6 +161,13 @@ static void on_entity_declared(void *context, const xmlChar *name, int type, con
     on_entity(context, name);
 }
 
+static void on_attribute_declared(void *context, const xmlChar *element, const xmlChar *name,
+                                  int type, int use, const xmlChar *value, xmlEnumeration *choices)
+{
+    (void)element, (void)type, (void)use, (void)value, (void)choices;
+    sax_fail(context, "a DTD declares the attribute '%s', as xctrace never does; remove it", name);
+}
+
 static void on_error(void *context, const xmlError *error)
 {
     const Sax *sax = context;
@@ -185,6 +196,7 @@ Sax *sax_new(const XmlClient *client, Record *record, uint64_t line)
         .getEntity = on_entity,
         .getParameterEntity = on_entity,
         .entityDecl = on_entity_declared,
+        .attributeDecl = on_attribute_declared,
         .serror = (xmlStructuredErrorFunc)on_error, // the error is const only from libxml2 2.12 on
     };
     Sax *sax = NEW(Sax);

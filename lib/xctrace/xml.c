@@ -7,7 +7,10 @@
 #include "xctrace/scanner.h"
 
 // A read stays in the cache until it is scanned. A row above the other size may go to libxml2.
-enum { READ_SIZE = 128 << 10, SCANNED_ROW_SIZE = 64 << 10, BLOCK_SIZE = 512 };
+enum { READ_SIZE = 128 << 10, SCANNED_ROW_SIZE = 64 << 10 };
+
+// With this backlog libxml2 is stuck at a fault, which it names only at the end of its input.
+enum { STUCK_BACKLOG = 1000 };
 
 typedef struct {
     Input *input;
@@ -56,17 +59,10 @@ static void scan_records(Reader *reader)
     sax_move_to_line(reader->sax, scanner->line);
 }
 
-static bool is_behind(const Reader *reader)
+// How many starts and ends of elements libxml2 was given, and has not yet come to.
+static uint64_t backlog(const Reader *reader)
 {
-    return sax_edges(reader->sax) < reader->edges;
-}
-
-// libxml2 holds each attribute of a tag against all the others.
-static void limit_attributes(const Reader *reader, size_t count)
-{
-    if (count > XML_MAX_ATTRIBUTES)
-        sax_fail(reader->sax, "a tag has more than %d attributes; check that it is the right file",
-                 XML_MAX_ATTRIBUTES);
+    return reader->edges - MIN(reader->edges, sax_edges(reader->sax));
 }
 
 // The piece has no text at the end of the input.
@@ -81,7 +77,9 @@ static Piece next_piece(Reader *reader)
                      "so export it again",
                      XML_MAX_PIECE_SIZE >> 20);
     } while (piece.text.size == 0 && refill(reader));
-    limit_attributes(reader, piece.attribute_count);
+    if (piece.attribute_count > XML_MAX_ATTRIBUTES)
+        sax_fail(reader->sax, "a tag has more than %d attributes; check that it is the right file",
+                 XML_MAX_ATTRIBUTES);
     reader->unread = text_from(reader->unread, piece.text.size);
     return piece;
 }
@@ -89,7 +87,8 @@ static Piece next_piece(Reader *reader)
 static void read_pieces(Reader *reader, bool may_scan)
 {
     refill(reader);
-    for (Piece piece; (piece = next_piece(reader)).text.size > 0;) {
+    for (Piece piece;
+         backlog(reader) < STUCK_BACKLOG && (piece = next_piece(reader)).text.size > 0;) {
         if (piece.has_percent_name) {
             reader->respelled.size = 0;
             markup_respell(&reader->respelled, &piece);
@@ -97,25 +96,8 @@ static void read_pieces(Reader *reader, bool may_scan)
         }
         sax_push(reader->sax, piece.text);
         reader->edges += (uint64_t)piece.edges;
-        if (may_scan && piece.edges > 0 && !is_behind(reader) && sax_awaits_record(reader->sax))
+        if (may_scan && piece.edges > 0 && backlog(reader) == 0 && sax_awaits_record(reader->sax))
             scan_records(reader);
-    }
-}
-
-// Only libxml2 can find the tags in UTF-16, so any '=' since its last one counts as an attribute.
-static void read_blocks(Reader *reader)
-{
-    size_t attribute_count = 0;
-    while (reader->unread.size > 0 || refill(reader)) {
-        Text block = text_head(reader->unread, BLOCK_SIZE);
-        reader->unread = text_from(reader->unread, block.size);
-        for (size_t i = 0; i < block.size; i++)
-            attribute_count += block.data[i] == '=';
-        limit_attributes(reader, attribute_count);
-        sax_push(reader->sax, block);
-        if (sax_edges(reader->sax) > reader->edges)
-            attribute_count = 0;
-        reader->edges = sax_edges(reader->sax);
     }
 }
 
@@ -138,12 +120,6 @@ static uint64_t skip_preamble(Input *input, const XmlClient *client)
     return line;
 }
 
-static bool is_utf16(Input *input)
-{
-    Text head = text_head(input_peek(input, 4), 4);
-    return text_equal(head, TEXT("\xff\xfe<\0")) || text_equal(head, TEXT("\xfe\xff\0<"));
-}
-
 static bool declares_other_encoding(Input *input)
 {
     Text head = input_peek(input, XML_MAX_PREAMBLE_SIZE);
@@ -157,14 +133,9 @@ void xml_read(Input *input, const XmlClient *client, Record *record)
 {
     record->file = input->name;
     Reader reader = {.input = input, .client = client, .scanner = {.record = record}};
-    if (is_utf16(input)) {
-        reader.sax = sax_new(client, record, 1);
-        read_blocks(&reader);
-    } else {
-        reader.sax = sax_new(client, record, skip_preamble(input, client));
-        read_pieces(&reader, !client->libxml2_only && !declares_other_encoding(input));
-    }
-    sax_finish(reader.sax, reader.unread, is_behind(&reader));
+    reader.sax = sax_new(client, record, skip_preamble(input, client));
+    read_pieces(&reader, !client->libxml2_only && !declares_other_encoding(input));
+    sax_finish(reader.sax, reader.unread, backlog(&reader) > 0);
     scanner_free(&reader.scanner);
     buffer_free(&reader.window);
     buffer_free(&reader.respelled);

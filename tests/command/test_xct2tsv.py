@@ -226,7 +226,6 @@ class Input(CommandTest):
             self.XML.split("\n", 1)[1],
             self.XML.replace("<trace-q", "<!DOCTYPE trace-query-result>\n<trace-q"),
             (declared % "ISO-8859-1").encode("latin-1"),
-            (declared % "UTF-16").encode("utf-16"),
         ):
             self.assertEqual(self.succeeds("xct2tsv", data).stdout, "a\nµ\nµ\n")
 
@@ -248,11 +247,19 @@ class Input(CommandTest):
                 result = self.fails("xct2tsv", xml, f"^xct2tsv: stdin:101: .*{message}")
                 self.assertRegex(result.stdout, "^a\n(1\n){96}#error: .*\n$")
 
+    def test_a_bare_ampersand_is_named_however_much_follows(self):
+        xml = export("a:x", "<x>a & b</x>", *["<x>" + "1" * 1000 + "</x>"] * 12_000)
+        self.fails("xct2tsv", xml, "stdin:4: .*not well-formed .*EntityRef")
+
+    def test_a_dtd_cannot_add_attributes(self):
+        doctype = '<!DOCTYPE trace-query-result [<!ATTLIST x fmt CDATA "made up">]>'
+        xml = export("a:x", "<x/>").replace("<trace-q", f"{doctype}<trace-q")
+        self.fails("xct2tsv", xml, "stdin:2: a DTD declares the attribute 'fmt'")
+
     def test_an_export_that_is_cut_anywhere_fails(self):
         whole = self.XML.rstrip().encode()
         for size in range(whole.index(b"<node") - 1, len(whole), 3):
             self.fails("xct2tsv", whole[:size], r"stdin:\d+: the XML is cut short")
-        self.fails("xct2tsv", self.XML[:-9].encode("utf-16"), "cut short")
         self.fails("xct2tsv", gzip.compress(whole)[:-20], "cut|ends")
 
     def test_entities_are_never_loaded(self):
@@ -278,6 +285,7 @@ class Input(CommandTest):
             (table("a b", (1, 2)), "this is a table"),
             (FIXTURES / "examples/app.trace/toc.xml", "table of contents.*xctoc"),
             ('<?xml version="1.0"?><plist/>', "XML of an unknown kind"),
+            (self.XML.encode("utf-16"), "UTF-16.*save it as UTF-8"),
             (document(), "xpath matched nothing"),
             (document(node("")), "neither rows nor a schema"),
             (profile[: len(profile) // 2], "cut short"),
@@ -308,14 +316,16 @@ class Input(CommandTest):
         )
         attributes = "".join(f' a{i}=""' for i in range(1001))
         deep = '<backtrace id="2"><frame id="1" name="f"/>' + '<frame ref="1"/>' * 99_999
-        copies = [f"{deep}</backtrace>"] + ['<backtrace><backtrace ref="2"/></backtrace>'] * 110
+        zeros = cell("text-addresses", "0 " * 500_000, id=1) + '<text-addresses ref="1"/>' * 70
+        copies = [f"{deep}</backtrace>"] + ['<backtrace><backtrace ref="2"/></backtrace>'] * 50
         for xml, message in [
             (nested(64), "nest more than 64 deep"),
             (stack(100_001), "more than 100000 frames"),
             (export("s:backtrace", *doubling), "more than 100000 frames"),
             (export("a:string", cell("string", "x" * 9_000_000)), "more than 8 MB"),
             (export("a:string", f"<string{attributes}/>"), "more than 1000 attributes"),
-            (export("a:x", f"<x{attributes * 2}/>").encode("utf-16"), "more than 1000 attributes"),
+            (export("a:x", *['<x xmlns:a="u"/>'] * 101), "more than 100 namespaces"),
+            (export("s:backtrace", f"<backtrace>{zeros}</backtrace>"), "repeat more than 1000"),
             (export("s:backtrace", *copies), "repeat more than 1000 frames each"),
             (export("a:x " * 1001), "more than 1000 columns"),
             (export("a:x", *(f"<x{i}/>" for i in range(50_000))), "50000 different names"),
