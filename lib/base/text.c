@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <strings.h>
+
 #include "base/memory.h"
 
 int text_compare(Text a, Text b)
@@ -7,6 +9,11 @@ int text_compare(Text a, Text b)
     size_t common = a.size < b.size ? a.size : b.size;
     int order = common ? memcmp(a.data, b.data, common) : 0;
     return order ? order : COMPARE(a.size, b.size);
+}
+
+bool text_is_any_case(Text text, const char *word)
+{
+    return text.size == strlen(word) && strncasecmp(text.data, word, text.size) == 0;
 }
 
 size_t text_find(Text text, const char *needle)

@@ -32,6 +32,9 @@ static inline bool text_is(Text text, const char *string)
     return text_equal(text, text_of(string));
 }
 
+// Whether it is that ASCII word, in upper, lower or mixed case.
+bool text_is_any_case(Text text, const char *word);
+
 // The first `size` bytes, or all if there are fewer.
 static inline Text text_head(Text text, size_t size)
 {

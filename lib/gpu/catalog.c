@@ -44,8 +44,8 @@ static Text unit_of_row(const Catalog *catalog)
     const TsvReader *table = catalog->table;
     const CounterColumns *column = &catalog->column;
     Text is_percentage = tsv_trimmed(table, column->is_percentage);
-    if (text_is(tsv_trimmed(table, column->type), "Percentage") || text_is(is_percentage, "1") ||
-        text_is(is_percentage, "Yes"))
+    if (text_is_any_case(tsv_trimmed(table, column->type), "Percentage") ||
+        text_is(is_percentage, "1") || text_is_any_case(is_percentage, "Yes"))
         return TEXT("%");
     Text unit = tsv_trimmed(table, column->unit);
     return unit.size ? unit : rate_in(tsv_cell(table, column->description));

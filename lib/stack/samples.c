@@ -107,7 +107,7 @@ static bool is_chosen(SampleReader *samples)
         return false;
     Text state = tsv_cell(table, samples->column.state);
     bool is_running = state.size == 0 || text_equal(state, TEXT("Running")) ||
-                      text_is(text_trim(state), "Running");
+                      text_is_any_case(text_trim(state), "Running");
     samples->not_running += !is_running;
     return is_running;
 }

@@ -77,6 +77,13 @@ static bool is_title_above(const Candidate *line, const Candidate *later)
     return !later->has_number && later->filled > line->span;
 }
 
+// A row of CSV may have more of the other separator than of its own, as a stack does.
+static bool is_row_under(QuotedRecord *record, const Candidate *header, Text line)
+{
+    return header->span > 1 && header->place.separator != separator_of(line) &&
+           count_of(cells_of(record, line, header->place.separator), '\t') + 1 == header->span;
+}
+
 static bool take_line(Text *rest, Text *line)
 {
     size_t size = 0;
@@ -123,7 +130,8 @@ HeaderPlace header_find(Text start)
         Candidate candidate = examine(&record, line, count);
         if (candidate.filled == 0)
             continue;
-        if (examined++ == 0 || is_title_above(&header, &candidate))
+        if (examined++ == 0 ||
+            (is_title_above(&header, &candidate) && !is_row_under(&record, &header, line)))
             header = candidate;
     }
     header.place.decimal_mark = decimal_mark_of(&record, start, header.place);

@@ -48,7 +48,7 @@ class Gpuagg(CommandTest):
             self.assert_agrees([row], [expected], "counter")
 
     def test_each_gpu_has_its_own_names(self):
-        info = [(1, "Read", 20, "Value", "Bytes read, in GB/s."), (1, "ALU", 9, "Percentage", "")]
+        info = [(1, "Read", 20, "Value", "Bytes read, in GB/s."), (1, "ALU", 9, "PERCENTAGE", "")]
         self.write("info", table("counter_id name accelerator_id type description", *info))
         values = table(VALUES, (1, 4, 20, 0), (1, 50, 9, 0), (1, 2, 20, 1), (1, 7, 33, 1))
         result = self.succeeds("gpuagg -n info", values)

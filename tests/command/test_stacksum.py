@@ -7,40 +7,14 @@ from support import FIXTURES, CommandTest, parse_table, table
 HEADER = (
     "ts core pid tid process thread thread_state weight weight_unit stack stack_sources stack_addr"
 )
-PROFILE = table(
-    HEADER,
-    (
-        1000,
-        0,
-        7,
-        70,
-        "App",
-        "main",
-        "Running",
-        10,
-        "ns",
-        "A`main;A`walk;A`walk",
-        "m.c:1;w.c:5;w.c:5",
-        "0x10",
-    ),
-    (
-        2000,
-        1,
-        7,
-        70,
-        "App",
-        "main",
-        "Running",
-        30,
-        "ns",
-        "A`main;A`walk;C`copy",
-        "m.c:1;w.c:6;",
-        "0x90",
-    ),
-    (3000, 1, 7, 71, "App", "io", "Running", 40, "ns", "A`main;B`copy", "", "0x50"),
-    (4000, 2, 8, 80, "Other", "main", "Running", 20, "ns", "A`main;A`walk", "m.c:2;w.c:7", "0x14"),
-    (5000, None, 7, 71, "App", "io", "Blocked", 900, "ns", "A`main;A`wait", "", "0x20"),
-)
+SAMPLES = """\
+1000|0|7|70|App|main|Running|10|ns|A`main;A`walk;A`walk|m.c:1;w.c:5;w.c:5|0x10
+2000|1|7|70|App|main|Running|30|ns|A`main;A`walk;C`copy|m.c:1;w.c:6;|0x90
+3000|1|7|71|App|io|Running|40|ns|A`main;B`copy||0x50
+4000|2|8|80|Other|main|Running|20|ns|A`main;A`walk|m.c:2;w.c:7|0x14
+5000||7|71|App|io|Blocked|900|ns|A`main;A`wait||0x20
+"""
+PROFILE = table(HEADER) + SAMPLES.replace("|", "\t")
 
 
 class Corpus(CommandTest):
@@ -204,6 +178,13 @@ class Views(CommandTest):
                 path = path[: int(row["depth"])] + row["symbol"]
                 found[path] = int(row["total"])
             self.assertEqual(found, expected)
+
+    def test_tables_from_a_spreadsheet(self):
+        for data in (
+            "Weight,State,Stack\r\n2,RUNNING,a;b;c;d;e;f\r\n9,Blocked,a\r\n",
+            'Weight;State;Stack\n2;running;"a(t, u, v, w, x, y);f"\n',
+        ):
+            self.assertEqual(self.view("", "symbol self", data)[0], "f 2")
 
     def test_a_very_deep_stack(self):
         data = table("stack", (";".join(["f"] * 100_000),))
