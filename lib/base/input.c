@@ -136,6 +136,13 @@ size_t input_read(Input *input, char *bytes, size_t size)
     return peeked.size;
 }
 
+void input_append_file(Buffer *out, const char *path)
+{
+    Input *input = input_open(path);
+    buffer_append(out, input_peek(input, SIZE_MAX));
+    input_close(input);
+}
+
 bool input_was_cut(const Input *input)
 {
     while (input && !input->was_cut)

@@ -42,6 +42,9 @@ void input_skip(Input *input, size_t size);
 // Reads up to `size` bytes, and returns 0 only at the end.
 size_t input_read(Input *input, char *bytes, size_t size);
 
+// Appends a whole file, which should be a small one.
+void input_append_file(Buffer *out, const char *path);
+
 // Whether this stream, or one under it, stopped short.
 bool input_was_cut(const Input *input);
 

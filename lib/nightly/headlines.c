@@ -93,6 +93,12 @@ bool headlines_name(const Night *night, const Figure *figure)
     return false;
 }
 
+Figure headlines_figure_of(const Sheet *compare, size_t row)
+{
+    return (Figure){sheet_text(compare, row, "table").data, sheet_text(compare, row, "name").data,
+                    sheet_text(compare, row, "measure").data, sheet_number(compare, row, "new")};
+}
+
 void headlines_check(const char *list)
 {
     Text item;

@@ -19,6 +19,9 @@ bool headlines_name(const Night *night, const Figure *figure);
 // Whether one item of that list, TABLE:MEASURE[:NAME], does.
 bool headlines_item_names(Text item, const Figure *figure);
 
+// What a row of compare.tsv is about. The names last as long as the sheet.
+Figure headlines_figure_of(const Sheet *compare, size_t row);
+
 // Fails unless the list is well formed.
 void headlines_check(const char *list);
 

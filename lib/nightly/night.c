@@ -21,6 +21,11 @@ const char *night_format(Night *night, const char *format, ...)
     return night_keep(night, text_of(text));
 }
 
+const char *night_count(Night *night, size_t count, const char *noun)
+{
+    return night_format(night, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
 bool night_lists(const Names *names, const char *kept)
 {
     for (size_t i = names->count; i > 0; i--)

@@ -49,6 +49,9 @@ typedef struct {
 const char *night_keep(Night *night, Text text);
 const char *night_format(Night *night, const char *format, ...) PRINTF_LIKE(2);
 
+// "1 run" or "6 runs".
+const char *night_count(Night *night, size_t count, const char *noun);
+
 bool night_lists(const Names *names, const char *kept);
 void night_list(Names *names, const char *kept); // unless it is there
 

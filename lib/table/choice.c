@@ -21,6 +21,15 @@ bool choice_matches(Text glob, Text cell)
     return matches;
 }
 
+bool choice_is(Text cell, const char *raw)
+{
+    Buffer unescaped = {0};
+    tsv_unescape(&unescaped, cell);
+    bool is_equal = text_equal(buffer_text(&unescaped), text_trim(text_of(raw)));
+    buffer_free(&unescaped);
+    return is_equal;
+}
+
 Choice choice_all(const Sheet *sheet)
 {
     Choice choice = {0};

@@ -9,6 +9,9 @@ typedef ARRAY(size_t) Choice;
 // Whether a cell is the glob itself, or matches it.
 bool choice_matches(Text glob, Text cell);
 
+// Whether a cell holds this raw text.
+bool choice_is(Text cell, const char *raw);
+
 Choice choice_all(const Sheet *sheet);
 
 // Narrows the choice to the rows whose cell is that text, or one of these words.

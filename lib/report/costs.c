@@ -1,0 +1,112 @@
+// The sections on where power, the GPU and the CPU's time went, each from a typical run.
+#include "plot/plot.h"
+#include "report/exhibit.h"
+#include "report/sections.h"
+
+#define MEDIAN 0.5
+
+enum { MAX_ROWS = 12, MAX_PROCESSES = 8, MAX_COUNTERS = 40 };
+
+static void add_table(Page *page, const Run *run, const char *table, size_t most,
+                      const Column *columns, const char *caption)
+{
+    Exhibit exhibit = exhibit_read(page, run, table);
+    exhibit_table(page, &exhibit, most, columns, caption);
+    exhibit_free(&exhibit);
+}
+
+static void add_plot(Page *page, const Run *run, const char *table,
+                     void (*plot)(Buffer *, const Sheet *), const char *caption)
+{
+    Exhibit exhibit = exhibit_read(page, run, table);
+    exhibit_plot(page, &exhibit, plot, caption);
+    exhibit_free(&exhibit);
+}
+
+void section_power(Page *page, const Scenario *scenario)
+{
+    static const Column subsystems[] = {
+        {"name", "Subsystem", COLUMN_TEXT, 0},
+        {"avg_mw", "Mean, mW", COLUMN_NUMBER, 1},
+        {"peak_mw", "Peak, mW", COLUMN_NUMBER, 1},
+        {"share_pct", "Share, %", COLUMN_SHARE, 1},
+        {0},
+    };
+    static const Column processes[] = {
+        {"process", "Process", COLUMN_TEXT, 0},
+        {"avg_mw", "Mean, mW", COLUMN_NUMBER, 1},
+        {"cpu_ms", "CPU, ms", COLUMN_NUMBER, 0},
+        {"share_pct", "Share, %", COLUMN_SHARE, 1},
+        {0},
+    };
+    static const Column battery[] = {
+        {"name", "Source", COLUMN_TEXT, 0},
+        {"avg_mw", "Mean, mW", COLUMN_NUMBER, 1},
+        {"avg_ma", "Mean, mA", COLUMN_NUMBER, 1},
+        {"charge_mah", "Charge, mAh", COLUMN_NUMBER, 3},
+        {0},
+    };
+    const Run *run = exhibit_choose_run(scenario, "total", "*", "avg_mw", MEDIAN);
+    if (!run)
+        run = exhibit_choose_run(scenario, "battery", "*", "avg_ma", MEDIAN);
+    if (!run)
+        return;
+    page_open_section(page, "power", "Power");
+    add_plot(page, run, "power", plot_power, "Power over time, in the median run.");
+    add_table(page, run, "subsystems", MAX_ROWS, subsystems, "Measured by the power rails.");
+    add_table(page, run, "blame", MAX_PROCESSES, processes,
+              "The CPU rails' energy, split by an estimate.");
+    add_table(page, run, "battery", 1, battery, "The battery's own gauge.");
+    page_close_section(page);
+}
+
+static void plot_counters(Buffer *script, const Sheet *sheet)
+{
+    plot_bars(script, sheet, "counter", "mean");
+}
+
+void section_gpu(Page *page, const Scenario *scenario)
+{
+    static const Column columns[] = {
+        {"counter", "Counter", COLUMN_TEXT, 0},
+        {"mean", "Mean", COLUMN_NUMBER, HTML_SIGNIFICANT},
+        {"p90", "p90", COLUMN_NUMBER, HTML_SIGNIFICANT},
+        {"max", "Max", COLUMN_NUMBER, HTML_SIGNIFICANT},
+        {"unit", "Unit", COLUMN_TEXT, 0},
+        {0},
+    };
+    const Run *run = exhibit_choose_run(scenario, "gpu", "*", "mean", MEDIAN);
+    if (!run)
+        return;
+    Exhibit counters = exhibit_read(page, run, "gpu");
+    Exhibit shares = exhibit_read(page, run, "gpu"); // only like units can share an axis
+    Choice rows = choice_all(&shares.sheet);
+    choice_where_in(&rows, &shares.sheet, "unit", "% percent Percentage");
+    choice_keep(&rows, &shares.sheet);
+    page_open_section(page, "gpu", "GPU counters");
+    exhibit_plot(page, &shares, plot_counters, "The highest of the counters in percent.");
+    exhibit_table(page, &counters, MAX_COUNTERS, columns, "Each counter over the whole run.");
+    page_close_section(page);
+    exhibit_free(&counters);
+    exhibit_free(&shares);
+}
+
+void section_hot_functions(Page *page, const Scenario *scenario)
+{
+    static const Column columns[] = {
+        {"symbol", "Function", COLUMN_TEXT, 0},
+        {"library", "Library", COLUMN_TEXT, 0},
+        {"self_pct", "Self, %", COLUMN_SHARE, 1},
+        {"total_pct", "Total, %", COLUMN_NUMBER, 1},
+        {0},
+    };
+    const Run *run = exhibit_choose_run(scenario, "heavy", "*", "self", MEDIAN);
+    if (!run)
+        return;
+    page_open_section(page, "hot", "Hot functions");
+    add_table(page, run, "heavy", MAX_ROWS, columns, "By their own time, in the median run.");
+    add_plot(page, run, "folded", plot_flame,
+             "Flame graph: callers are below, and width is the share of the samples.");
+    add_plot(page, run, "chart", plot_depth, "Stack depth over time, by thread.");
+    page_close_section(page);
+}

@@ -1,0 +1,128 @@
+// The sections on the app's frames. They show the run that had most to explain.
+#include "plot/plot.h"
+#include "report/exhibit.h"
+#include "report/sections.h"
+
+enum { MAX_PROCESSES = 5, MAX_CAUSES = 10, MAX_EVIDENCE = 6 };
+
+static Exhibit read_of_app(Page *page, const Scenario *scenario, const Run *run, const char *table)
+{
+    Exhibit exhibit = exhibit_read(page, run, table);
+    Choice rows = choice_all(&exhibit.sheet);
+    choice_where_matches(&rows, &exhibit.sheet, "process", text_of(scenario->app));
+    choice_keep(&rows, &exhibit.sheet);
+    return exhibit;
+}
+
+static void section_times(Page *page, const Scenario *scenario, const Run *run)
+{
+    static const Column columns[] = {
+        {"process", "Process", COLUMN_TEXT, 0},
+        {"frames", "Frames", COLUMN_NUMBER, 0},
+        {"jank_pct", "Late, %", COLUMN_NUMBER, 1},
+        {"dur_p50_ms", "p50, ms", COLUMN_NUMBER, 1},
+        {"dur_p90_ms", "p90, ms", COLUMN_NUMBER, 1},
+        {"dur_p99_ms", "p99, ms", COLUMN_NUMBER, 1},
+        {0},
+    };
+    Exhibit times = read_of_app(page, scenario, run, "times");
+    Exhibit frames = exhibit_read(page, run, "frames");
+    page_open_section(page, "frames", "Frame times");
+    exhibit_plot(page, &times, plot_frames,
+                 "The app's frames against the budget, in the run with the most late ones.");
+    exhibit_table(page, &frames, MAX_PROCESSES, columns, "From a frame's start to its end.");
+    page_close_section(page);
+    exhibit_free(&times);
+    exhibit_free(&frames);
+}
+
+static void add_evidence(Page *page, const Sheet *jank, size_t row)
+{
+    Buffer *out = page->out;
+    double overrun_ms = sheet_number(jank, row, "overrun_ms");
+    html_markup(out, "<p class=\"evidence\"><span class=\"badge cause\">");
+    html_cell(out, sheet_text(jank, row, "cause"));
+    html_markup(out, "</span> <b>Frame ");
+    html_cell(out, sheet_text(jank, row, "frame"));
+    if (overrun_ms > 0)
+        buffer_printf(out, ", %.1f&nbsp;ms over", overrun_ms);
+    html_markup(out, ".</b> ");
+    html_cell(out, sheet_text(jank, row, "evidence"));
+    html_markup(out, "</p>\n");
+}
+
+static void section_causes(Page *page, const Scenario *scenario, const Exhibit *jank)
+{
+    static const Column columns[] = {
+        {"cause", "Cause", COLUMN_TEXT, 0},           {"frames", "Frames", COLUMN_NUMBER, 0},
+        {"overrun_ms", "Over, ms", COLUMN_NUMBER, 1}, {"slice", "Slice", COLUMN_TEXT, 0},
+        {"culprit", "Culprit", COLUMN_TEXT, 0},       {0},
+    };
+    Exhibit causes = read_of_app(page, scenario, jank->run, "causes");
+    page_open_section(page, "jank", "Causes of jank");
+    exhibit_table(page, &causes, MAX_CAUSES, columns, "What to fix first.");
+    Choice rows = choice_all(&jank->sheet);
+    choice_sort(&rows, &jank->sheet, "overrun_ms");
+    size_t shown = 0;
+    for (size_t i = 0; i < rows.count && shown < MAX_EVIDENCE; i++) {
+        Text cause = sheet_text(&jank->sheet, rows.items[i], "cause");
+        if (text_lists("knock-on buffer-stuffing", cause))
+            continue;
+        add_evidence(page, &jank->sheet, rows.items[i]);
+        shown++;
+    }
+    exhibit_source(page, jank,
+                   night_format(page->night, "The evidence for %zu of the app's %s.", shown,
+                                night_count(page->night, rows.count, "late frame")));
+    page_close_section(page);
+    exhibit_free(&causes);
+    free(rows.items);
+}
+
+static void add_timeline(Page *page, const Exhibit *jank, Text frame, Text pid)
+{
+    for (size_t row = 0; row < jank->sheet.row_count; row++)
+        if (text_equal(sheet_text(&jank->sheet, row, "frame"), frame) &&
+            text_equal(sheet_text(&jank->sheet, row, "pid"), pid))
+            add_evidence(page, &jank->sheet, row);
+    Exhibit slices = exhibit_read(page, jank->run, "worst");
+    Choice rows = choice_all(&slices.sheet);
+    choice_where_is(&rows, &slices.sheet, "frame", frame);
+    choice_keep(&rows, &slices.sheet);
+    Buffer script = {0};
+    plot_timeline(&script, &slices.sheet);
+    page_plot(page, &script, "Timeline of the frame");
+    exhibit_free(&slices);
+}
+
+static void section_worst(Page *page, const Exhibit *jank)
+{
+    Exhibit worst = exhibit_read(page, jank->run, "worst");
+    const Sheet *slices = &worst.sheet;
+    if (slices->row_count > 0) {
+        page_open_section(page, "worst", "The worst frames");
+        for (size_t row = 0; row < slices->row_count; row++) {
+            Text frame = sheet_text(slices, row, "frame");
+            if (row == 0 || !text_equal(frame, sheet_text(slices, row - 1, "frame")))
+                add_timeline(page, jank, frame, sheet_text(slices, row, "pid"));
+        }
+        exhibit_source(page, &worst,
+                       "The slices that each frame waited for; the guilty one is red.");
+        page_close_section(page);
+    }
+    exhibit_free(&worst);
+}
+
+void sections_of_frames(Page *page, const Scenario *scenario)
+{
+    const Run *run = exhibit_choose_run(scenario, "frames", scenario->app, "janky", 1);
+    if (!run)
+        return;
+    section_times(page, scenario, run);
+    Exhibit jank = read_of_app(page, scenario, run, "jank");
+    if (jank.sheet.row_count > 0) {
+        section_causes(page, scenario, &jank);
+        section_worst(page, &jank);
+    }
+    exhibit_free(&jank);
+}

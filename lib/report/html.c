@@ -1,0 +1,79 @@
+#include "report/html.h"
+
+#include <ctype.h>
+#include <math.h>
+
+#include "base/format.h"
+#include "tsv/escape.h"
+
+void html_markup(Buffer *out, const char *markup)
+{
+    buffer_append(out, text_of(markup));
+}
+
+static void append_raw(Buffer *out, Text raw)
+{
+    while (raw.size > 0) {
+        size_t size = text_utf8_length(raw);
+        unsigned char first = (unsigned char)raw.data[0];
+        if (size == 0 || (first < ' ' && !isspace(first)))
+            html_markup(out, "&#xfffd;");
+        else if (strchr("<>&\"'", first))
+            buffer_printf(out, "&#%d;", first);
+        else
+            buffer_append(out, text_head(raw, size));
+        raw = text_from(raw, MAX(size, 1));
+    }
+}
+
+void html_text(Buffer *out, const char *raw)
+{
+    append_raw(out, text_of(raw));
+}
+
+void html_cell(Buffer *out, Text cell)
+{
+    Buffer raw = {0};
+    tsv_unescape(&raw, cell);
+    append_raw(out, buffer_text(&raw));
+    buffer_free(&raw);
+}
+
+void html_element(Buffer *out, const char *element, const char *raw)
+{
+    buffer_printf(out, "<%s>", element);
+    html_text(out, raw);
+    buffer_printf(out, "</%s>", element);
+}
+
+static int significant_decimals(double value)
+{
+    if (value == floor(value))
+        return 0;
+    return (int)fmin(fmax(3 - floor(log10(fabs(value))), 0), fabs(value) < 1 ? 6 : 2);
+}
+
+void html_number(Buffer *out, double value, int decimals)
+{
+    if (!isfinite(value)) {
+        html_markup(out, "–");
+        return;
+    }
+    char digits[FORMAT_ROOM];
+    if (decimals == HTML_SIGNIFICANT)
+        decimals = significant_decimals(value);
+    buffer_append(out, (Text){digits, (size_t)(format_fixed(digits, value, decimals) - digits)});
+}
+
+void html_link(Buffer *out, const char *stem, const char *suffix, const char *label)
+{
+    html_markup(out, "<a href=\"");
+    for (const unsigned char *c = (const unsigned char *)stem; *c; c++)
+        if (isalnum(*c) || strchr("/.-_", *c))
+            buffer_append_char(out, (char)*c);
+        else
+            buffer_printf(out, "%%%02X", *c);
+    buffer_printf(out, "%s\">", suffix);
+    html_text(out, label);
+    html_markup(out, "</a>");
+}

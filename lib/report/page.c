@@ -1,0 +1,108 @@
+#include "report/page.h"
+
+#include "plot/script.h"
+
+void page_open_section(Page *page, const char *name, const char *title)
+{
+    buffer_printf(page->out, "<section class=\"%s\">\n<h3>%s</h3>\n", name, title);
+}
+
+void page_close_section(Page *page)
+{
+    html_markup(page->out, "</section>\n");
+}
+
+void page_source(Page *page, const char *caption, const char *stem)
+{
+    html_markup(page->out, "<p class=\"source\">");
+    html_text(page->out, caption);
+    html_markup(page->out, " ");
+    html_link(page->out, stem, ".tsv", "TSV");
+    html_markup(page->out, " ");
+    html_link(page->out, stem, ".csv", "CSV");
+    html_markup(page->out, "</p>\n");
+}
+
+void page_verdict(Page *page, Text verdict)
+{
+    const char *tone = text_lists("worse over under missing", verdict) ? "bad"
+                       : text_lists("better ok", verdict)              ? "good"
+                                                                       : "plain";
+    buffer_printf(page->out, "<span class=\"badge %s\">", tone);
+    html_cell(page->out, verdict);
+    html_markup(page->out, "</span>");
+}
+
+static bool is_shown(const Column *column, const Sheet *sheet, const size_t *rows, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (sheet_text(sheet, rows[i], column->name).size > 0)
+            return true;
+    return false;
+}
+
+static const char *class_of(const Column *column)
+{
+    static const char *const classes[] = {"text", "number", "number share", "word"};
+    return classes[column->style];
+}
+
+static void add_cell(Page *page, const Sheet *sheet, size_t row, const Column *column)
+{
+    buffer_printf(page->out, "<td class=\"%s\">", class_of(column));
+    if (column->style == COLUMN_TEXT)
+        html_cell(page->out, sheet_text(sheet, row, column->name));
+    else if (column->style == COLUMN_VERDICT)
+        page_verdict(page, sheet_text(sheet, row, column->name));
+    else
+        html_number(page->out, sheet_number(sheet, row, column->name), column->decimals);
+    if (column->style == COLUMN_SHARE)
+        buffer_printf(page->out, "<span class=\"bar\"><i style=\"width:%.0f%%\"></i></span>",
+                      fmin(fmax(sheet_number(sheet, row, column->name), 0), 100));
+    html_markup(page->out, "</td>");
+}
+
+void page_table(Page *page, const Sheet *sheet, const Choice *rows, size_t most,
+                const Column *columns)
+{
+    size_t count = MIN(rows->count, most);
+    if (count == 0)
+        return;
+    ARRAY(const Column *) shown = {0};
+    html_markup(page->out, "<div class=\"scroll\"><table>\n<tr>");
+    for (const Column *column = columns; column->name; column++)
+        if (is_shown(column, sheet, rows->items, count)) {
+            ARRAY_PUSH(&shown, column);
+            buffer_printf(page->out, "<th class=\"%s\">%s</th>", class_of(column), column->title);
+        }
+    for (size_t i = 0; i < count; i++) {
+        html_markup(page->out, "</tr>\n<tr>");
+        for (size_t j = 0; j < shown.count; j++)
+            add_cell(page, sheet, rows->items[i], shown.items[j]);
+    }
+    html_markup(page->out, "</tr>\n</table></div>\n");
+    free((void *)shown.items);
+}
+
+// A page has many plots, whose titles would show as gnuplot's own words under the pointer.
+static void append_without_titles(Buffer *out, Text svg)
+{
+    for (size_t at; (at = text_find(svg, "<title>")) != TEXT_NOT_FOUND;) {
+        buffer_append(out, text_head(svg, at));
+        svg = text_from(svg, at);
+        svg = text_from(svg, text_find(svg, "</title>"));
+        text_skip(&svg, "</title>");
+    }
+    buffer_append(out, svg);
+}
+
+void page_plot(Page *page, Buffer *script, const char *label)
+{
+    Buffer svg = {0};
+    script_draw(&svg, buffer_text(script));
+    buffer_printf(page->out, "<div class=\"plot\" role=\"img\" aria-label=\"%s\">", label);
+    append_without_titles(page->out, buffer_text(&svg));
+    html_markup(page->out, "</div>\n");
+    buffer_free(&svg);
+    buffer_free(script);
+}

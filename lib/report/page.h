@@ -1,0 +1,46 @@
+// The page as it is being written, and the blocks that its sections are made of.
+#ifndef REPORT_PAGE_H
+#define REPORT_PAGE_H
+
+#include "nightly/outcome.h"
+#include "report/html.h"
+
+typedef struct {
+    Buffer *out;
+    Night *night;
+    const Outcome *outcome;
+} Page;
+
+typedef struct {
+    const char *name;
+    Runs runs;       // of the newest build
+    const char *app; // a glob
+} Scenario;
+
+typedef enum { COLUMN_TEXT, COLUMN_NUMBER, COLUMN_SHARE, COLUMN_VERDICT } ColumnStyle;
+
+// A list of columns ends with {0}.
+typedef struct {
+    const char *name, *title;
+    ColumnStyle style;
+    int decimals;
+} Column;
+
+// `name` is the section's class.
+void page_open_section(Page *page, const char *name, const char *title);
+void page_close_section(Page *page);
+
+// The line below a table or plot: what it shows, and links to `stem` as TSV and CSV.
+void page_source(Page *page, const char *caption, const char *stem);
+
+// The first `most` of the rows, without the columns that are empty in all of those.
+void page_table(Page *page, const Sheet *sheet, const Choice *rows, size_t most,
+                const Column *columns);
+
+// A verdict as a coloured word.
+void page_verdict(Page *page, Text verdict);
+
+// Draws the script and empties it. `label` tells a screen reader what the plot shows.
+void page_plot(Page *page, Buffer *script, const char *label);
+
+#endif

@@ -1,0 +1,128 @@
+#include "report/report.h"
+
+#include "base/input.h"
+#include "base/version.h"
+#include "nightly/headlines.h"
+#include "report/exhibit.h"
+#include "report/sections.h"
+
+typedef ARRAY(Scenario) Scenarios;
+
+static Scenarios find_scenarios(Night *night)
+{
+    Scenarios scenarios = {0};
+    Runs build = night_build(night, night->newest);
+    while (build.first < build.end) {
+        const char *name = build.first->scenario;
+        Runs runs = night_scenario(build, name);
+        ARRAY_PUSH(&scenarios, (Scenario){name, runs, headlines_app(night, name)});
+        build.first = runs.end;
+    }
+    return scenarios;
+}
+
+static void add_head(Page *page, const char *style_path)
+{
+    html_markup(page->out, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+                           "<meta name=\"viewport\" content=\"width=device-width\">\n"
+                           "<meta http-equiv=\"Content-Security-Policy\" "
+                           "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
+    html_element(page->out, "title",
+                 night_format(page->night, "%s (%s)", outcome_title(page->night, page->outcome),
+                              page->night->newest));
+    html_markup(page->out, "\n<style>\n");
+    if (style_path)
+        input_append_file(page->out, style_path);
+    html_markup(page->out, "</style>\n");
+}
+
+static void add_items(Page *page, const Names *sentences)
+{
+    for (size_t i = 0; i < sentences->count; i++)
+        html_element(page->out, "li", sentences->items[i]);
+}
+
+static void add_verdict(Page *page, const Scenarios *scenarios)
+{
+    Night *night = page->night;
+    const Outcome *outcome = page->outcome;
+    buffer_printf(page->out, "<header class=\"verdict %s\">\n<p>Build ",
+                  outcome_status(outcome) != STATUS_DONE ? "bad"
+                  : outcome->judged > 0                  ? "good"
+                                                         : "plain");
+    html_element(page->out, "b", night->newest);
+    if (night->baseline) {
+        html_markup(page->out, " against ");
+        html_element(page->out, "b", night->baseline);
+    }
+    html_markup(page->out, "</p>\n");
+    html_element(page->out, "h1", outcome_title(night, outcome));
+    html_markup(page->out, "\n<ul>");
+    add_items(page, &outcome->faults);
+    add_items(page, &outcome->notes);
+    for (size_t i = 0; i < scenarios->count; i++) {
+        size_t losses = sections_count_losses(page, &scenarios->items[i]);
+        if (losses > 0)
+            html_element(page->out, "li",
+                         night_format(night, "%s lost data in %s, so its figures may be off",
+                                      scenarios->items[i].name, night_count(night, losses, "run")));
+    }
+    html_markup(page->out, "</ul>\n<nav>");
+    for (size_t i = 0; i < scenarios->count; i++) {
+        buffer_printf(page->out, "<a href=\"#scenario-%zu\">", i + 1);
+        html_text(page->out, scenarios->items[i].name);
+        html_markup(page->out, "</a> ");
+    }
+    html_markup(page->out, "</nav>\n</header>\n");
+}
+
+// Such as "6 runs · com.example.feed · Pixel 8".
+static void add_setting(Page *page, const Scenario *scenario)
+{
+    size_t count = (size_t)(scenario->runs.end - scenario->runs.first);
+    buffer_printf(page->out, "<p class=\"setting\">%s", night_count(page->night, count, "run"));
+    if (strcmp(scenario->app, "*") != 0) {
+        html_markup(page->out, " · ");
+        html_cell(page->out, text_of(scenario->app));
+    }
+    Exhibit meta = exhibit_read(page, scenario->runs.first, "meta");
+    for (size_t row = 0; row < meta.sheet.row_count; row++)
+        if (text_lists("device build", sheet_text(&meta.sheet, row, "name"))) {
+            html_markup(page->out, " · ");
+            html_cell(page->out, sheet_text(&meta.sheet, row, "text"));
+        }
+    html_markup(page->out, "</p>\n");
+    exhibit_free(&meta);
+}
+
+static void add_scenario(Page *page, const Scenario *scenario, size_t number)
+{
+    buffer_printf(page->out, "<article id=\"scenario-%zu\">\n", number);
+    html_element(page->out, "h2", scenario->name);
+    add_setting(page, scenario);
+    section_trends(page, scenario);
+    section_leads(page, scenario);
+    section_startup(page, scenario);
+    section_power(page, scenario);
+    sections_of_frames(page, scenario);
+    section_gpu(page, scenario);
+    section_hot_functions(page, scenario);
+    section_loss(page, scenario);
+    section_files(page, scenario);
+    html_markup(page->out, "</article>\n");
+}
+
+void report_append(Buffer *out, Night *night, const Outcome *outcome, const char *style_path)
+{
+    Page page = {out, night, outcome};
+    Scenarios scenarios = find_scenarios(night);
+    add_head(&page, style_path);
+    html_markup(out, "<main>\n");
+    add_verdict(&page, &scenarios);
+    section_changes(&page);
+    section_budgets(&page);
+    for (size_t i = 0; i < scenarios.count; i++)
+        add_scenario(&page, &scenarios.items[i], i + 1);
+    html_markup(out, "<footer>Made by tabtrace " TABTRACE_VERSION "</footer>\n</main>\n</html>\n");
+    free(scenarios.items);
+}
