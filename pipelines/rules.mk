@@ -24,8 +24,10 @@ define tabtrace_rule
 	$$(call tabtrace_make,$3)
 endef
 
+tabtrace_traces := pftrace perfetto-trace pftrace.gz pftrace.zst systrace
+
 # $(call tabtrace_perfetto,TABLE,KINDS,FILTER), where no kinds stand for all.
-tabtrace_perfetto = $(foreach suffix,pftrace perfetto-trace pftrace.gz systrace,\
+tabtrace_perfetto = $(foreach suffix,$(tabtrace_traces),\
 	$(eval $(call tabtrace_rule,$1,$(suffix),pftrace2tsv $(if $2,-k $$(tabtrace_$2)) | $3)))
 tabtrace_stacks = $(call tabtrace_perfetto,$1,samples,$2) \
 	$(foreach schema,time-profile cpu-profile,\
@@ -55,6 +57,14 @@ $(call tabtrace_stacks,folded,stacksum -v folded $$(tabtrace_process))
 $(call tabtrace_stacks,chart,stacksum -v chart $$(tabtrace_process))
 $(eval $(call tabtrace_rule,gpu,metal-gpu-counter-intervals.xml,xct2tsv | gpuagg))
 
+# The frame that overran most, but for those that only followed a late one.
+tabtrace_worst = frame=$$(LC_ALL=C awk -F '\t' 'NR > 1 && $$16 !~ /knock-on|stuffing/ && \
+	(!worst || $$8 > most) { worst = $$1 " -p " $$3; most = $$8 } END { print worst }' \
+	<$(call tabtrace_quote,$*.jank.tsv)); \
+	pftrace2tsv | jankblame -x $${frame:?the trace has no late frame}
+$(foreach suffix,$(tabtrace_traces),\
+	$(eval $(call tabtrace_rule,worst,$(suffix) %.jank.tsv,$$(tabtrace_worst))))
+
 %.gpu.tsv: %.gpu-counter-value.xml %.gpu-counter-info.tsv
 	$(call tabtrace_make,xct2tsv | gpuagg -n $(call tabtrace_quote,$(word 2,$^)))
 
@@ -69,4 +79,4 @@ $(eval $(call tabtrace_rule,gpu,metal-gpu-counter-intervals.xml,xct2tsv | gpuagg
 
 # A summary that was made on the way to a plot is worth keeping.
 .PRECIOUS: $(foreach table,rails subsystems total power battery blame freq start frames times jank \
-	causes gpu heavy folded chart,%.$(table).tsv)
+	causes worst gpu heavy folded chart,%.$(table).tsv)

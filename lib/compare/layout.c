@@ -23,6 +23,23 @@ static void add_those_present(Intern *columns, const Sheet *sheet, const char *n
             intern_add(columns, name);
 }
 
+static bool varies_within_a_run(Runs runs, const char *column)
+{
+    for (const Sheet *run = runs.runs; run < runs.runs + runs.count; run++)
+        for (size_t row = 1; row < run->row_count; row++)
+            if (!text_equal(sheet_text(run, row, column), sheet_text(run, 0, column)))
+                return true;
+    return false;
+}
+
+// Instruments numbers a GPU anew at each boot, so the number is a key only among several.
+static void add_summary_key(Layout *layout, Runs runs, const Summary *summary)
+{
+    add_those_present(&layout->key, runs.runs, summary->key);
+    if (varies_within_a_run(runs, "gpu"))
+        intern_add(&layout->key, TEXT("gpu"));
+}
+
 // A few texts among numbers are mistakes, which are reported when the numbers are read.
 static bool is_text_column(Runs runs, Text name)
 {
@@ -75,7 +92,7 @@ Layout layout_make(const Sheet *runs, size_t run_count, const char *key, const c
     if (key)
         layout_add_typed(&layout.key, runs, key, "give -k one of those");
     else if (summary)
-        add_those_present(&layout.key, runs, summary->key);
+        add_summary_key(&layout, (Runs){runs, run_count}, summary);
     else
         add_key(&layout, (Runs){runs, run_count});
     if (measures)
@@ -97,7 +114,7 @@ Layout layout_make(const Sheet *runs, size_t run_count, const char *key, const c
 Layout layout_of_summary(const Sheet *sheet, const Summary *summary)
 {
     Layout layout = {.is_additive = summary->is_additive};
-    add_those_present(&layout.key, sheet, summary->key);
+    add_summary_key(&layout, (Runs){sheet, 1}, summary);
     add_measures(&layout, (Runs){sheet, 1});
     return layout;
 }

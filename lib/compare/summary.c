@@ -15,7 +15,7 @@ static const Summary summaries[] = {
     {"jank", "frame process cause evidence", "process cause", "overrun_ms", true},
     {"causes", "cause frames", "process cause slice culprit", "frames overrun_ms", true},
     {"start", "package type ttid_ms", "package type", "ttid_ms ttfd_ms", false},
-    {"gpu", "counter samples mean max", "counter gpu", "mean p90", false},
+    {"gpu", "counter samples mean max", "counter", "mean p90", false},
     {"heavy", "symbol self total", "symbol library path file line addr", "self total", true},
     {"folded", "stack weight", "stack", "weight", true},
 };

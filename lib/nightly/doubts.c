@@ -12,6 +12,9 @@ static void doubt_runs(Outcome *outcome, Night *night)
             night_list(is_compared ? &outcome->faults : &outcome->notes,
                        night_format(night, "%s/%s could not be summarised: %s", run->build,
                                     run->name, run->failure));
+        else if (run->build == night->newest && run->is_done && run->tables.count == 0)
+            night_list(&outcome->notes,
+                       night_format(night, "%s/%s has data for no summary", run->build, run->name));
     }
     Runs newest = night_build(night, night->newest);
     if (newest.first == newest.end)

@@ -44,6 +44,8 @@ static Text run_name_of(Text file)
         return file;
     if (is_zip || !drop_suffix(&file, "xml") || text_ends_with(file, "toc"))
         return TEXT("");
+    if (text_lists("gpu-counter-value gpu-counter-info time-profile cpu-profile time-sample", file))
+        return TEXT("run");
     Text stem = without_end(file, "abcdefghijklmnopqrstuvwxyz-"); // the schema
     return stem.size > 1 && text_ends_with(stem, ".") ? text_head(stem, stem.size - 1) : file;
 }

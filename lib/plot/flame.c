@@ -3,7 +3,7 @@
 
 #include "plot/plot.h"
 
-enum { ROW_PIXELS = 17, MAX_DEPTH = 64, LEAST_PIXELS = 2 };
+enum { ROW_PIXELS = 17, MAX_DEPTH = 64, LEAST_PIXELS = 4 };
 
 typedef struct {
     Text frames; // those that are not drawn yet

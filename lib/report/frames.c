@@ -3,7 +3,7 @@
 #include "report/exhibit.h"
 #include "report/sections.h"
 
-enum { MAX_PROCESSES = 5, MAX_CAUSES = 10, MAX_EVIDENCE = 6 };
+enum { MAX_PROCESSES = 5, MAX_CAUSES = 10 };
 
 static Exhibit read_of_app(Page *page, const Scenario *scenario, const Run *run, const char *table)
 {
@@ -63,17 +63,16 @@ static void section_causes(Page *page, const Scenario *scenario, const Exhibit *
     exhibit_table(page, &causes, MAX_CAUSES, columns, "What to fix first.");
     Choice rows = choice_all(&jank->sheet);
     choice_sort(&rows, &jank->sheet, "overrun_ms");
-    size_t shown = 0;
-    for (size_t i = 0; i < rows.count && shown < MAX_EVIDENCE; i++) {
-        Text cause = sheet_text(&jank->sheet, rows.items[i], "cause");
-        if (text_lists("knock-on buffer-stuffing", cause))
-            continue;
-        add_evidence(page, &jank->sheet, rows.items[i]);
-        shown++;
+    Intern shown = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        size_t count = intern_count(&shown);
+        if (intern_add(&shown, sheet_text(&jank->sheet, rows.items[i], "cause")) == count)
+            add_evidence(page, &jank->sheet, rows.items[i]);
     }
     exhibit_source(page, jank,
-                   night_format(page->night, "The evidence for %zu of the app's %s.", shown,
+                   night_format(page->night, "The evidence for the worst of each cause, among %s.",
                                 night_count(page->night, rows.count, "late frame")));
+    intern_free(&shown);
     page_close_section(page);
     exhibit_free(&causes);
     free(rows.items);

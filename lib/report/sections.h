@@ -7,9 +7,11 @@
 // changes.c
 void section_changes(Page *page);
 void section_budgets(Page *page);
-void section_trends(Page *page, const Scenario *scenario);
 void section_leads(Page *page, const Scenario *scenario);
 void section_startup(Page *page, const Scenario *scenario);
+
+// trends.c
+void section_trends(Page *page, const Scenario *scenario);
 
 // costs.c
 void section_power(Page *page, const Scenario *scenario);

@@ -1,0 +1,106 @@
+#include "report/measures.h"
+
+#include "nightly/headlines.h"
+
+typedef struct {
+    const char *table, *measure, *words;
+    bool name_leads; // the name says more than the words do
+} Title;
+
+// What a figure is, in words. The first that fits is the one; no measure stands for all.
+static const Title titles[] = {
+    {"total", "avg_mw", "Total power", false},
+    {"total", "cpu_mw", "CPU power", false},
+    {"total", NULL, "All rails", false},
+    {"frames", "cpu_p50_ms", "Frame CPU time, median", false},
+    {"frames", "cpu_p90_ms", "Frame CPU time, p90", false},
+    {"frames", "overrun_p90_ms", "Frame overrun, p90", false},
+    {"frames", "jank_pct", "Late frames", false},
+    {"frames", NULL, "Frame time", false},
+    {"start", "ttid_ms", "Time to initial display", false},
+    {"start", "ttfd_ms", "Time to full display", false},
+    {"battery", NULL, "Battery drain", false},
+    {"subsystems", NULL, "subsystem", true},
+    {"rails", NULL, "rail", true},
+    {"blame", NULL, "process, by its share of the CPU rails", true},
+    {"freq", NULL, "clock, CPU and state", true},
+    {"causes", NULL, "cause of jank", true},
+    {"gpu", NULL, "GPU counter", true},
+    {"heavy", NULL, "function", true},
+};
+
+Choice measures_of(const Page *page, const Scenario *scenario)
+{
+    const Sheet *compare = &page->outcome->compare;
+    Choice rows = {0};
+    for (size_t row = 0; row < compare->row_count; row++)
+        if (choice_is(sheet_text(compare, row, "scenario"), scenario->name))
+            ARRAY_PUSH(&rows, row);
+    return rows;
+}
+
+static Title title_of(const Figure *figure)
+{
+    for (size_t i = 0; i < COUNT_OF(titles); i++)
+        if (strcmp(titles[i].table, figure->table) == 0 &&
+            (!titles[i].measure || strcmp(titles[i].measure, figure->measure) == 0))
+            return titles[i];
+    return (Title){.words = figure->table};
+}
+
+void measures_add_name(Page *page, size_t row, bool names_scenario)
+{
+    const Sheet *compare = &page->outcome->compare;
+    Figure figure = headlines_figure_of(compare, row);
+    Title title = title_of(&figure);
+    const char *name = strcmp(figure.table, "total") == 0 ? "all rails" : figure.name;
+    html_markup(page->out, "<b>");
+    html_cell(page->out, text_of(title.name_leads ? name : title.words));
+    html_markup(page->out, "</b> ");
+    html_element(page->out, "code", figure.measure);
+    html_markup(page->out, "<small>");
+    if (names_scenario) {
+        html_cell(page->out, sheet_text(compare, row, "scenario"));
+        html_markup(page->out, " · ");
+    }
+    html_cell(page->out, text_of(title.name_leads ? title.words : name));
+    html_markup(page->out, "</small>");
+}
+
+void measures_add_percent(Page *page, double percent)
+{
+    html_markup(page->out, percent >= 0.05 ? "+" : "");
+    html_number(page->out, percent, 1);
+    html_markup(page->out, isnan(percent) ? "" : "&nbsp;%");
+}
+
+static void add_change(Page *page, size_t row, bool names_scenario)
+{
+    const Sheet *compare = &page->outcome->compare;
+    Buffer *out = page->out;
+    html_markup(out, "<tr><td class=\"text\">");
+    measures_add_name(page, row, names_scenario);
+    html_markup(out, "</td><td class=\"number\">");
+    html_number(out, sheet_number(compare, row, "old"), HTML_SIGNIFICANT);
+    html_markup(out, "</td><td class=\"number\">");
+    html_number(out, sheet_number(compare, row, "new"), HTML_SIGNIFICANT);
+    html_markup(out, "</td><td class=\"number\">");
+    measures_add_percent(page, sheet_number(compare, row, "delta_pct"));
+    html_markup(out, "</td><td class=\"number minor\">");
+    html_cell(out, sheet_text(compare, row, "p_value"));
+    html_markup(out, "</td><td class=\"word\">");
+    page_verdict(page, sheet_text(compare, row, "verdict"));
+    html_markup(out, "</td></tr>\n");
+}
+
+void measures_add_table(Page *page, const Choice *rows, bool names_scenario)
+{
+    html_markup(page->out,
+                "<div class=\"scroll\"><table class=\"changes\">\n<tr><th class=\"text\">Measure"
+                "</th><th class=\"number\">Before</th><th class=\"number\">Now</th>"
+                "<th class=\"number\">Change</th><th class=\"number minor\">p</th>"
+                "<th class=\"word\">Verdict</th></tr>\n");
+    for (size_t i = 0; i < rows->count; i++)
+        add_change(page, rows->items[i], names_scenario);
+    html_markup(page->out, "</table></div>\n");
+}

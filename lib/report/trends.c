@@ -1,0 +1,84 @@
+// A card for each of a scenario's main measures, with its course over the builds.
+#include "nightly/headlines.h"
+#include "plot/plot.h"
+#include "report/measures.h"
+#include "report/sections.h"
+
+// Other measures fill up what the headlines leave of the first cards.
+enum { MAX_CARDS = 24, FILLED_CARDS = 6 };
+
+static TrendPoints points_of(Night *night, const Scenario *scenario, Figure wanted)
+{
+    const char *table = night_keep(night, text_of(wanted.table));
+    const char *name = night_keep(night, text_of(wanted.name));
+    const char *measure = night_keep(night, text_of(wanted.measure));
+    TrendPoints points = {0};
+    for (const Run *run = night->runs.items; run < scenario->runs.end; run++)
+        for (size_t i = 0; run->scenario == scenario->name && i < run->figures.count; i++) {
+            const Figure *figure = &run->figures.items[i];
+            if (figure->table == table && figure->name == name && figure->measure == measure)
+                ARRAY_PUSH(&points, (TrendPoint){text_of(run->build), figure->value});
+        }
+    return points;
+}
+
+static void add_trend(Page *page, const Scenario *scenario, size_t row)
+{
+    const Sheet *compare = &page->outcome->compare;
+    Text verdict = sheet_text(compare, row, "verdict");
+    Figure figure = headlines_figure_of(compare, row);
+    TrendPoints points = points_of(page->night, scenario, figure);
+    html_markup(page->out, "<div class=\"card\"><p>");
+    measures_add_name(page, row, false);
+    html_markup(page->out, "</p><p class=\"now\"><strong>");
+    html_number(page->out, sheet_number(compare, row, "new"), HTML_SIGNIFICANT);
+    html_markup(page->out, "</strong> ");
+    if (!text_is(verdict, "added")) {
+        measures_add_percent(page, sheet_number(compare, row, "delta_pct"));
+        page_verdict(page, verdict);
+    }
+    html_markup(page->out, "</p>\n");
+    if (points.count > 0) {
+        Buffer script = {0};
+        plot_trend(&script, &points, text_is(verdict, "worse"));
+        page_plot(page, &script, "Trend over the builds");
+    }
+    html_markup(page->out, "</div>\n");
+    free(points.items);
+}
+
+// Whether it is one of the other measures of the whole run that the history keeps.
+static bool is_filler(const Scenario *scenario, Figure figure)
+{
+    if (strcmp(figure.table, "frames") == 0)
+        return strcmp(figure.measure, "jank_pct") == 0 &&
+               headlines_is_of_app(figure.name, scenario->app);
+    return (strcmp(figure.table, "battery") == 0 && strcmp(figure.measure, "avg_ma") == 0) ||
+           (strcmp(figure.table, "gpu") == 0 && strcmp(figure.measure, "mean") == 0);
+}
+
+void section_trends(Page *page, const Scenario *scenario)
+{
+    const Sheet *compare = &page->outcome->compare;
+    Choice rows = measures_of(page, scenario);
+    choice_where_in(&rows, compare, "verdict", "worse better same too-few added");
+    Choice shown = {0};
+    for (size_t i = 0; i < rows.count && shown.count < MAX_CARDS; i++)
+        if (sheet_number(compare, rows.items[i], "headline") > 0)
+            ARRAY_PUSH(&shown, rows.items[i]);
+    choice_where_is(&rows, compare, "headline", TEXT("0"));
+    for (size_t i = 0; i < rows.count && shown.count < FILLED_CARDS; i++)
+        if (is_filler(scenario, headlines_figure_of(compare, rows.items[i])))
+            ARRAY_PUSH(&shown, rows.items[i]);
+    if (shown.count > 0) {
+        page_open_section(page, "trends", "Trends");
+        html_markup(page->out, "<div class=\"cards\">\n");
+        for (size_t i = 0; i < shown.count; i++)
+            add_trend(page, scenario, shown.items[i]);
+        html_markup(page->out, "</div>\n");
+        page_source(page, "A dot for each run, and a line through the builds' medians.", "history");
+        page_close_section(page);
+    }
+    free(rows.items);
+    free(shown.items);
+}

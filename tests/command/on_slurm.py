@@ -1,0 +1,27 @@
+"""The nightly job on a Slurm cluster, which `make test-slurm` starts."""
+
+from nights import DEMO, NightTest
+
+
+class SlurmTest(NightTest):
+    def test_both_nodes_work_and_give_the_local_tables(self):
+        self.record("b1", range(3), "--seconds 1")
+        self.record("b2", range(3, 6), "--seconds 1")
+        self.add_exports("b2/my game-01")
+        self.passes(out="local")
+        self.passes("RUN=srun", out="cluster", jobs=4)
+
+        jobs = self.succeeds(["squeue", "--noheader", "--states=all", "--format=%j %N"]).stdout
+        self.assertEqual(len(jobs.splitlines()), 7)
+        self.assertEqual(set(jobs.splitlines()), {"tracesum n1", "tracesum n2"})
+        local, cluster = self.files("local", "[!.]*"), self.files("cluster", "[!.]*")
+        self.assertEqual(cluster.keys(), local.keys())
+        self.assertIn("runs/b2/scroll-03.jank.tsv", local)
+        for name, path in local.items():
+            self.assertEqual(cluster[name].read_text(), path.read_text(), name)
+
+    def test_the_pattern_rules_run_there_too(self):
+        self.write("t.pftrace", (DEMO / "trace.pftrace").read_bytes())
+        self.succeeds('make -f "$(tracesum --recipes)/rules.mk" RUN=srun t.rails.tsv')
+        rails = self.succeeds("pftrace2tsv t.pftrace | railsum").stdout
+        self.assertEqual(self.read("t.rails.tsv"), rails)

@@ -1,0 +1,41 @@
+"""What `make demo` runs once the programs are built."""
+
+from nights import DEMO, NightTest
+from support import BUILD, TOOLS
+
+
+class DemoTest(NightTest):
+    def demo(self, *file):
+        if not (self.folder / "build").exists():
+            (self.folder / "build").mkdir()
+            for name in ("bin", "share"):
+                (self.folder / "build" / name).symlink_to(BUILD / name)
+        return self.run_command([TOOLS / "demo", "build", *file])
+
+    def shows(self, patterns, section, *file):
+        result = self.demo(*file)
+        self.assertEqual((result.status, result.stderr), (0, ""))
+        for pattern in patterns:
+            self.assertRegex(result.stdout, pattern)
+        self.assertIn(section, self.read("build/demo/report/index.html"))
+
+    def test_the_samples_show_each_job_and_the_planted_slowdown(self):
+        tables = [r"cpu\.little +CPU", "disk-io +PostHolder.bind", "F32 Utilization +16 "]
+        self.shows([*tables, "worse: feed, total, cpu_mw"], "Hot functions")
+        self.assertLess(sum(path.stat().st_size for path in DEMO.iterdir()), 2_000_000)
+
+    def test_a_trace_of_ones_own(self):
+        self.write("my $trace", (DEMO / "trace.pftrace").read_bytes())
+        patterns = ["disk-io +PostHolder.bind", "Not in this file:\n  startsum: "]
+        self.shows(patterns, "Causes of jank", "my $trace")
+
+    def test_exports_of_ones_own(self):
+        self.shows(["F32 Utilization"], "F32 Utilization", DEMO / "gpu-counter-value.xml")
+        self.shows([r"\| stacksum"], "Hot functions", DEMO / "time-profile.xml")
+
+    def test_a_bad_file_fails(self):
+        self.write("bad", "no trace")
+        for file, message in (("bad", "pftrace2tsv: "), ("gone", "cannot read"), (".", "folder")):
+            result = self.demo(file)
+            self.assertIn(message, result.stderr)
+            self.assertEqual(result.status, 1)
