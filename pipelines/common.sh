@@ -46,6 +46,7 @@ read_command_line() {
         -h | --help) show_help ;;
         --version) show_version ;;
         --) break ;;
+        '-['*) take_operand "$1" ;; # an Objective-C method
         -?*)
             case $1 in
             --*=*) option=${1%%=*} value=${1#*=} ;;

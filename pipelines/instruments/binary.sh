@@ -28,19 +28,22 @@ split_binary() {
 }
 
 # Sets `objdump` to one that reads the binary. GNU's knows only its own machine's kind.
+# A universal binary is refused, since nothing says which of its architectures ran.
 find_objdump() {
+    od -A n -t x1 -N 3 "$1" | grep -q 'ca *fe *ba' && return 1
     for objdump in objdump llvm-objdump; do
-        description=$("$objdump" -f "$1" 2>/dev/null) &&
-            case $description in *UNKNOWN*) ;; *) return ;; esac
+        "$objdump" -h "$1" >/dev/null 2>&1 || continue
+        "$objdump" -f "$1" 2>/dev/null | grep -q UNKNOWN || return 0
     done
     return 1
 }
 
 # Sets `base` to the address that the binary was linked for, and `code_start` and `code_end`.
+# `is_dsym` is 1 if the file only describes that code, and does not hold it.
 read_segments() {
     find_objdump "$1" && segments=$("$objdump" -p "$1" | run_awk segments) || return
     # shellcheck disable=SC2034 # for the caller
-    IFS=' ' read -r base code_start code_end <<END
+    IFS=' ' read -r base code_start code_end is_dsym <<END
 $segments
 END
 }

@@ -146,6 +146,48 @@ class Compiled(CommandTest):
         self.fails("stack-annotate -a spin", samples, "binary .*loops is not here; name it with -b")
 
 
+class CrossCompiled(CommandTest):
+    """For the phones' arm64, where the one `mul` is the long loop's and the `eor` the short's."""
+
+    def compile(self, target, output, *link):
+        for name in ("clang", "lld", "llvm-objdump", "llvm-symbolizer", "dsymutil"):
+            self.program(name)
+        self.write("loops.c", SOURCE)
+        self.succeeds(["clang", "-target", target, "-g", "-O0", "-fpic", "-c", "loops.c"])
+        self.succeeds(["lld", "-flavor", *link, "-o", self.write(output, ""), "loops.o"])
+        code = self.succeeds(["llvm-objdump", "-d", "--no-show-raw-insn", output]).stdout
+        mul, eor = (int(re.search(rf"(\w+):\s+{name}\s", code)[1], 16) for name in ("mul", "eor"))
+        return [mul] * 10 + [eor]
+
+    def assert_annotated(self, options, samples, key, expected):
+        result = self.succeeds(f"stack-annotate --llvm {options} spin", samples)
+        found = [(row[key].split()[0], row["self"]) for row in result.rows if row["self"] != "0"]
+        self.assertEqual((found, result.stderr), (list(zip(expected, ("10", "1"))), ""))
+
+    def test_an_app_and_its_dsym(self):
+        link = "darwin -arch arm64 -platform_version macos 12 12".split()
+        addresses = self.compile("arm64-apple-macos12", "App.app/App", *link)
+        self.succeeds("dsymutil App.app/App -o App.app.dSYM && rm loops.o")
+        for kind, name, overshoot in (("kperf-bt", "callstack", 0), ("backtrace", "stack", 1)):
+            leaves = (cell("text-address", at - 2**32 + LOAD + overshoot) for at in addresses)
+            xml = export(f"{name}:{kind}", *(f"<{kind}>{leaf}</{kind}>" for leaf in leaves))
+            samples = self.succeeds("xct2tsv", xml).stdout
+            self.assert_annotated(f"-b App.app.dSYM@{LOAD:#x}", samples, "line", ("5", "8"))
+            self.assert_annotated(f"-b App.app@{LOAD:#x}", samples, "line", ("5", "8"))
+            self.assert_annotated(f"-a -b App.app@{LOAD:#x}", samples, "text", ("mul", "eor"))
+        command = f"stack-annotate --llvm -a -b App.app.dSYM@{LOAD:#x} spin"
+        self.fails(command, samples, "dSYM holds no instructions")
+        self.write("universal", b"\xca\xfe\xba\xbe" + bytes(100))
+        self.fails("xct-symbolize --llvm universal", samples, "lipo -thin")
+
+    def test_an_android_library(self):
+        addresses = self.compile("aarch64-linux-android", "libloops.so", "gnu", "-shared")
+        rows = (("sample", f"libloops.so`{at:#x}", hex(at), None) for at in addresses)
+        samples = table("kind stack stack_addr stack_sources", *rows)
+        self.assert_annotated("-b libloops.so", samples, "line", ("5", "8"))
+        self.assert_annotated("-a -b libloops.so", samples, "text", ("mul", "eor"))
+
+
 class Mocked(CommandTest):
     def setUp(self):
         super().setUp()
@@ -188,6 +230,13 @@ class Mocked(CommandTest):
         rows = self.rows("stackname -n names.csv", table("ts stack", (1, "0x10;0x20;0x10")))
         self.assertEqual(rows[0]["stack"], "jitted;0x20;jitted")
         self.fails("stackname", "", "either --binary", 2)
+
+    def test_an_objective_c_method_is_neither_an_option_nor_a_glob(self):
+        data = table(
+            "stack stack_sources stack_addr", ("A`-[A b:]", "a.m:3", 1), ("-b", "b.m:4", 2)
+        )
+        (row,) = self.rows(["stack-annotate", "-[A b:]"], data)
+        self.assertEqual((row["file"], row["line"]), ("a.m", "3"))
 
     def test_a_path_from_a_trace_stays_text(self):
         path = "/x/$(touch made)'$(touch made)'"
