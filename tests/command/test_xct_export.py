@@ -21,6 +21,7 @@ def names(*words):
     return export("name:string", *(cell("string", word, id=i + 1) for i, word in enumerate(words)))
 
 
+DETAIL = 'run[@number="1"]/tracks/track[@name="VM Tracker"]/details/detail[@name="Regions Map"]'
 TABLES = {
     'run[@number="1"]/data/table[1]': names("a", ' id="1"'),
     'run[@number="1"]/data/table[2]': names("first run"),
@@ -29,9 +30,7 @@ TABLES = {
     'run[@number="1"]/data/table[5]': export(
         "name:string", cell("string", "c", id=1), '<string ref="1"/>'
     ),
-    'run[@number="1"]/tracks/track[@name="VM Tracker"]/details/detail[@name="Regions Map"]': document(
-        '<node><row size="8"/></node>'
-    ),
+    DETAIL: document('<node><row size="8"/></node>'),
     'run[@number="2"]/data/table[1]': names("second run"),
 }
 

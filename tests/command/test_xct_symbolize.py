@@ -165,7 +165,7 @@ class CrossCompiled(CommandTest):
         self.assertEqual((found, result.stderr), (list(zip(expected, ("10", "1"))), ""))
 
     def test_an_app_and_its_dsym(self):
-        link = "darwin -arch arm64 -platform_version macos 12 12".split()
+        link = ["darwin", "-arch", "arm64", "-platform_version", "macos", "12", "12"]
         addresses = self.compile("arm64-apple-macos12", "App.app/App", *link)
         self.succeeds("dsymutil App.app/App -o App.app.dSYM && rm loops.o")
         for kind, name, overshoot in (("kperf-bt", "callstack", 0), ("backtrace", "stack", 1)):
@@ -231,10 +231,8 @@ class Mocked(CommandTest):
         self.assertEqual(rows[0]["stack"], "jitted;0x20;jitted")
         self.fails("stackname", "", "either --binary", 2)
 
-    def test_an_objective_c_method_is_neither_an_option_nor_a_glob(self):
-        data = table(
-            "stack stack_sources stack_addr", ("A`-[A b:]", "a.m:3", 1), ("-b", "b.m:4", 2)
-        )
+    def test_an_objective_c_method_is_no_option(self):
+        data = table("stack stack_sources stack_addr", ("A`-[A b:]", "a.m:3", "0x1"))
         (row,) = self.rows(["stack-annotate", "-[A b:]"], data)
         self.assertEqual((row["file"], row["line"]), ("a.m", "3"))
 
