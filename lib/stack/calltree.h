@@ -10,12 +10,13 @@ enum { CALLTREE_ROOT = 0 };
 
 typedef struct {
     uint32_t parent, place;
+    uint32_t eldest, eldest_place; // its first child, or CALLTREE_ROOT
     int64_t self, total;
 } CallNode;
 
 typedef struct {
     ARRAY(CallNode) nodes;
-    Map children;
+    Map younger_children; // few nodes have a second child, so this stays small enough for the cache
 } CallTree;
 
 static inline CallTree calltree_make(void)
@@ -28,16 +29,27 @@ static inline CallTree calltree_make(void)
 // The node for `place` under `parent`, which is added if it is new.
 static inline uint32_t calltree_child(CallTree *tree, uint32_t parent, uint32_t place)
 {
-    uint32_t node = map_number(&tree->children, map_pair(parent, place)) + 1;
-    if (node == tree->nodes.count)
-        ARRAY_PUSH(&tree->nodes, (CallNode){.parent = parent, .place = place});
+    CallNode *above = &tree->nodes.items[parent];
+    uint32_t node = (uint32_t)tree->nodes.count;
+    if (above->eldest == CALLTREE_ROOT) {
+        above->eldest = node;
+        above->eldest_place = place;
+    } else if (above->eldest_place == place) {
+        return above->eldest;
+    } else {
+        uint32_t known = map_get(&tree->younger_children, map_pair(parent, place));
+        if (known != MAP_ABSENT)
+            return known;
+        map_put(&tree->younger_children, map_pair(parent, place), node);
+    }
+    ARRAY_PUSH(&tree->nodes, (CallNode){.parent = parent, .place = place});
     return node;
 }
 
 static inline void calltree_free(CallTree *tree)
 {
     free(tree->nodes.items);
-    map_free(&tree->children);
+    map_free(&tree->younger_children);
 }
 
 #endif

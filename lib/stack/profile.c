@@ -62,12 +62,16 @@ static uint32_t find_stack(Profile *profile, Text stack, Text sources)
         profile->node_of_stack.count = profile->stacks_size = 0;
     }
     Text key = sources.size ? join(&profile->key, (Text[]){stack, sources}, 2) : stack;
-    uint32_t number = intern_add(&profile->stacks, key);
-    if (number == profile->node_of_stack.count) {
-        ARRAY_PUSH(&profile->node_of_stack, add_stack(profile, stack, sources));
+    uint32_t number = intern_find(&profile->stacks, key);
+    if (number != INTERN_ABSENT)
+        return profile->node_of_stack.items[number];
+    uint32_t node = add_stack(profile, stack, sources);
+    if (profile->tree.nodes.items[node].self > 0) { // most stacks never come a second time
+        intern_add(&profile->stacks, key);
+        ARRAY_PUSH(&profile->node_of_stack, node);
         profile->stacks_size += key.size;
     }
-    return profile->node_of_stack.items[number];
+    return node;
 }
 
 static uint32_t node_of_row(Profile *profile)

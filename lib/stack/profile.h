@@ -25,7 +25,7 @@ typedef struct {
     CallTree tree; // `self` is the weight of the samples with that very stack
     ARRAY(Place) places;
     Intern place_keys;
-    Intern stacks; // the latest ones, which need not be split again
+    Intern stacks; // the latest that recurred, which need not be split again
     ARRAY(uint32_t) node_of_stack;
     size_t stacks_size;
     bool has_stacks;

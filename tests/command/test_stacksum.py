@@ -195,8 +195,8 @@ class Views(CommandTest):
 
     def test_more_stacks_than_are_kept_as_text(self):
         stacks = [f"{'x' * 40_000};f{i}" for i in range(900)]
-        data = table("stack", *((stack,) for stack in stacks + stacks[:1]))
-        self.assertEqual(self.view("-m 0.2", "self total", data), ["2 2", "0 901"])
+        data = table("stack", *((stack,) for stack in stacks * 2 + stacks[:1]))
+        self.assertEqual(self.view("-m 0.15", "self total", data), ["3 3", "0 1801"])
 
 
 class Faults(CommandTest):

@@ -2,9 +2,10 @@ import gzip
 import random
 
 from instruments import THREAD, Reading, cell, document, export, node
-from support import FIXTURES, CommandTest, table
+from support import FIXTURES, SANITIZED, CommandTest, table
 
 DEMO = FIXTURES / "demo"
+WITHIN_A_GIGABYTE = ":" if SANITIZED else "ulimit -v 1000000"
 BINARY = '<binary id="50" name="App" load-addr="0x1000" path="/bin/App"/>'
 FRAMES = (
     f'<frame id="51" name="leaf(a; b)" addr="0x1235">{BINARY}'
@@ -330,4 +331,4 @@ class Input(CommandTest):
             (export("a:x " * 1001), "more than 1000 columns"),
             (export("a:x", *(f"<x{i}/>" for i in range(50_000))), "50000 different names"),
         ]:
-            self.fails("xct2tsv", xml, rf"stdin:\d+: .*{message}")
+            self.fails(f"{WITHIN_A_GIGABYTE}; xct2tsv", xml, rf"stdin:\d+: .*{message}")

@@ -81,6 +81,7 @@ class Xctoc(CommandTest):
             ("", "empty"),
             (bytes(range(256)), "binary data"),
             (FIXTURES / "demo/time-profile.xml", "Instruments export.*xct2tsv"),
+            ("<trace-toc>" + "<run>" * 65, "stdin:1: .*nest more than 64 deep"),
             ("<trace-toc/>", "no run with a table"),
             ("<trace-toc><run/></trace-toc>", "stdin:1: .*no number"),
         ]:
