@@ -36,8 +36,9 @@ static size_t check_budget(const Budget *budget, const Sheet *summary)
     int column = sheet_column(summary, budget->measure);
     size_t matched = 0;
     size_t broken = 0;
+    int name_column = summary_name_column(summary);
     for (size_t row = 0; row < summary->row_count; row++) {
-        Text name = sheet_cell(summary, row, 0)->text;
+        Text name = sheet_cell(summary, row, name_column)->text;
         if (!choice_matches(budget->name, name))
             continue;
         matched++;

@@ -44,12 +44,25 @@ void summary_append_tables(Buffer *out)
             buffer_append_listed(out, table);
 }
 
+int summary_name_column(const Sheet *sheet)
+{
+    const Summary *summary = summary_of(sheet);
+    if (!summary || sheet_column_has_text(sheet, 0) || text_is(sheet->names.items[0], "frame"))
+        return 0;
+    Text key;
+    for (Text rest = text_of(summary->key); text_split(&rest, ' ', &key);)
+        if (sheet_column(sheet, key) != TSV_ABSENT)
+            return sheet_column(sheet, key);
+    return 0;
+}
+
 void summary_add_measures(Intern *measures, const Sheet *sheet)
 {
-    for (size_t i = 1; i < sheet->names.count; i++) {
+    size_t name_column = (size_t)summary_name_column(sheet);
+    for (size_t i = 0; i < sheet->names.count; i++) {
         Text name = sheet->names.items[i];
-        if (!summary_is_identifier(name) && !text_lists("label subsystem unit", name) &&
-            !sheet_column_has_text(sheet, (int)i))
+        if (i != name_column && !summary_is_identifier(name) &&
+            !text_lists("label subsystem unit", name) && !sheet_column_has_text(sheet, (int)i))
             intern_add(measures, name);
     }
 }

@@ -21,6 +21,9 @@ const Summary *summary_named(Text table);
 // Appends the names of all tables, as "a, b, c".
 void summary_append_tables(Buffer *out);
 
+// The column that names a row: the first, unless a spreadsheet has moved a figure there.
+int summary_name_column(const Sheet *sheet);
+
 // Adds the columns of a sheet that hold numbers and are no identifiers.
 void summary_add_measures(Intern *measures, const Sheet *sheet);
 

@@ -61,7 +61,7 @@ static void read_row(Night *night, TsvReader *table, const int *columns, Buffer 
 static void read_stored(Night *night, const char *path)
 {
     TsvReader *table = tsv_open_file(path);
-    int columns[COLUMN_COUNT];
+    int columns[COLUMN_COUNT] = {0};
     Text name;
     Text rest = TEXT(HISTORY_COLUMNS);
     for (int *column = columns; text_split(&rest, ' ', &name); column++)

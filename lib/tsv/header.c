@@ -97,18 +97,30 @@ static bool take_line(Text *rest, Text *line)
     return taken;
 }
 
-// Whether "1,234" has decimals may show only in a later row.
+// The first column of percentages, or SIZE_MAX.
+static size_t percent_column(Text names)
+{
+    Text name;
+    for (size_t column = 0; text_split(&names, '\t', &name); column++)
+        if (text_ends_with(text_trim(name), "_pct"))
+            return column;
+    return SIZE_MAX;
+}
+
+// Whether "1,234" has decimals may show only in a later row, or in a column of percentages.
 static char decimal_mark_of(QuotedRecord *record, Text rest, HeaderPlace place)
 {
     char seen = 0;
+    size_t percents = SIZE_MAX;
     Text line;
     for (size_t count = 0; count < LINES_SEARCHED_FOR_DECIMALS && take_line(&rest, &line);
          count++) {
-        if (count <= place.lines_before)
-            continue;
+        Text cells = cells_of(record, line, place.separator);
+        if (count == place.lines_before)
+            percents = percent_column(cells);
         Text cell;
-        for (Text cells = cells_of(record, line, place.separator); text_split(&cells, '\t', &cell);)
-            seen = tsv_note_decimal_mark(seen, cell);
+        for (size_t i = 0; count > place.lines_before && text_split(&cells, '\t', &cell); i++)
+            seen = tsv_note_decimal_mark(seen, cell, i == percents);
     }
     return seen;
 }

@@ -90,12 +90,12 @@ static char with_mark(char seen, char mark)
     return (char)(!seen || seen == mark ? mark : BOTH_MARKS);
 }
 
-char tsv_note_decimal_mark(char seen, Text cell)
+char tsv_note_decimal_mark(char seen, Text cell, bool is_percent)
 {
     Parts parts;
     if (!take_apart(text_trim(cell), &parts) || parts.exponent.size > 0 ||
         parts.runs[parts.run_count - 1].size == 0 || !could_have_decimals(&parts) ||
-        are_groups(&parts, parts.run_count))
+        (!is_percent && are_groups(&parts, parts.run_count)))
         return seen;
     return with_mark(seen, last_mark(&parts));
 }

@@ -97,6 +97,10 @@ class Faults(CommandTest):
             with self.subTest(message):
                 self.fails("tsvstat ts", text, message)
 
+    def test_a_percentage_shows_the_decimal_mark(self):
+        for text in ("b;share_pct\n217.631;46.055\n", "b\tshare_pct\n217,631\t46,055\n"):
+            self.assertEqual(self.rows("tsvstat b", text)[0]["sum"], "217.631")
+
     def test_a_number_that_could_be_two_is_refused(self):
         self.fails("tsvstat b", 'a,b\nx,"1,234"\n', ":2: '1,234' in column b could have decimals")
         self.fails("tsvstat b", "a;b\nx;1.500\n", ":2: '1.500' in column b could have decimals")

@@ -17,6 +17,11 @@ class Tsvcheck(CommandTest):
         result = self.run_command(["tsvcheck", *options, "budgets"], summary)
         return result.status, [(row["name"], row["verdict"]) for row in result.rows]
 
+    def test_a_summary_whose_columns_were_moved_keeps_its_names(self):
+        self.write("b.tsv", table("name measure max", ("com.*", "ttid_ms", 500)))
+        [row] = self.rows("tsvcheck b.tsv", table("ttid_ms type package", (400, "cold", "com.a")))
+        self.assertEqual((row["name"], row["value"], row["verdict"]), ("com.a", "400", "ok"))
+
     def test_a_value_at_its_limit_is_within_it(self):
         budgets = table(BUDGETS, ("*CPU*", "avg_mw", 100.25, 450.5))
         self.assertEqual(self.check(budgets), (0, [("S2M_CPUCL2", "ok"), ("S3M_CPUCL1", "ok")]))

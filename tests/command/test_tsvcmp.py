@@ -33,6 +33,14 @@ class Tsvcmp(CommandTest):
         result = self.run_command(["tsvcmp", *options, *self.files(*runs)])
         return {**result.rows[0], "status": result.status, "stderr": result.stderr}
 
+    def test_the_number_of_a_gpu_is_a_key_only_among_several(self):
+        header = "counter samples mean max gpu"
+        self.write("old", table(header, ("ALU", 1, 10, 10, 4294967919)))
+        self.write("new", table(header, ("ALU", 1, 12, 12, 4294968001)))
+        self.write("two", table(header, ("ALU", 1, 10, 10, 0), ("ALU", 1, 20, 20, 1)))
+        self.assertEqual([row["delta"] for row in self.rows("tsvcmp old --vs new")], ["2"])
+        self.assertEqual([row["gpu"] for row in self.rows("tsvcmp two --vs two")], ["0", "1"])
+
     def test_p_values_equal_enumeration_with_and_without_ties(self):
         chance = random.Random(5)
         for sizes in [(1, 1), (2, 5), (4, 4), (5, 5), (7, 3), (6, 8)]:
