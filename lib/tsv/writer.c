@@ -36,13 +36,18 @@ static _Noreturn void fail_to_write(void)
     fail("cannot write the output: %s", strerror(error));
 }
 
-static void flush(void)
+static void write_out(Text rows)
 {
     progress_clear();
     mid_write = true;
-    if (!file_write(STDOUT_FILENO, text_head(buffer_text(&pending), whole_size)))
+    if (!file_write(STDOUT_FILENO, rows))
         fail_to_write();
     mid_write = false;
+}
+
+static void flush(void)
+{
+    write_out(text_head(buffer_text(&pending), whole_size));
     pending.size = whole_size = 0;
 }
 
@@ -173,6 +178,11 @@ void tsv_commit_rows(const char *end)
 
 void tsv_write_bytes(Text bytes)
 {
+    if (bytes.size >= FLUSH_SIZE / 4) { // not worth a copy
+        flush();
+        write_out(bytes);
+        return;
+    }
     buffer_append(&pending, bytes);
     tsv_commit_rows(tsv_reserve_rows(0));
 }

@@ -31,7 +31,7 @@ void tsv_end_row(void);
 char *tsv_reserve_rows(size_t size);
 void tsv_commit_rows(const char *end);
 
-// For output that is no TSV, such as CSV or a page.
+// For whole rows from the caller's own buffer, and for output that is no TSV, such as a page.
 void tsv_write_bytes(Text bytes);
 
 // Writes what is left, and fails unless all of it arrived. Returns STATUS_DONE, for main.

@@ -1,0 +1,166 @@
+#include "perfetto/model/atrace.h"
+
+#include "base/parse.h"
+#include "perfetto/trace.h"
+
+// The next field, which a '|' or a NUL ends.
+static inline Text take_field(Text *rest)
+{
+    size_t size = 0;
+    while (size < rest->size && rest->data[size] != '|' && rest->data[size] != '\0')
+        size++;
+    Text field = text_head(*rest, size);
+    *rest = text_from(*rest, size + 1);
+    return field;
+}
+
+static bool take_number(Text *rest, int64_t *value)
+{
+    Text field = take_field(rest);
+    while (text_skip(&field, " "))
+        continue;
+    return parse_int(field, value);
+}
+
+static bool take_name(Text *rest, Text *name)
+{
+    *name = take_field(rest);
+    return name->size > 0;
+}
+
+// "H|pid|track|cookie" may have the slice's name before the cookie.
+static bool take_track_end(Text *rest, Mark *mark)
+{
+    if (!take_name(rest, &mark->track))
+        return false;
+    bool has_cookie = take_number(rest, &mark->value);
+    return rest->size > 0 ? take_number(rest, &mark->value) : has_cookie;
+}
+
+static bool parse_mark(Text rest, Mark *mark)
+{
+    Text type = take_field(&rest);
+    int64_t pid = 0;
+    bool has_pid = take_number(&rest, &pid);
+    *mark = (Mark){.type = (char)(type.size ? type.data[0] : 0), .pid = has_pid ? (int32_t)pid : 0};
+    if (!has_pid)
+        return mark->type == 'E';
+    switch (mark->type) {
+    case 'B':
+        mark->name = rest.size ? rest : TEXT("[empty slice name]");
+        return true;
+    case 'E':
+        return true;
+    case 'I':
+        return take_name(&rest, &mark->name);
+    case 'C':
+    case 'S':
+    case 'F':
+        return take_name(&rest, &mark->name) && take_number(&rest, &mark->value);
+    case 'N':
+        return take_name(&rest, &mark->track) && take_name(&rest, &mark->name);
+    case 'G':
+        return take_name(&rest, &mark->track) && take_name(&rest, &mark->name) &&
+               take_number(&rest, &mark->value);
+    case 'H':
+        return take_track_end(&rest, mark);
+    default:
+        return false;
+    }
+}
+
+// The kernel cuts a long mark anywhere, and trace_processor drops the broken character.
+static Text valid_utf8(Buffer *room, Text text)
+{
+    char bits = 0;
+    for (size_t i = 0; i < text.size; i++)
+        bits = (char)(bits | text.data[i]);
+    if (!(bits & 0x80))
+        return text;
+    room->size = 0;
+    for (size_t length; text.size > 0; text = text_from(text, MAX(length, 1)))
+        buffer_append(room, text_head(text, length = text_utf8_length(text)));
+    return buffer_text(room);
+}
+
+void atrace_apply_text(Trace *trace, int64_t ts, int32_t tid, Text text)
+{
+    text = valid_utf8(&trace->repaired, text);
+    while (text.size > 0 && (text.data[text.size - 1] == '\n' || text.data[text.size - 1] == '\0'))
+        text.size--;
+    Mark mark;
+    if (parse_mark(text, &mark))
+        atrace_apply(trace, ts, tid, &mark);
+}
+
+static void apply_async(Trace *trace, int64_t ts, const Mark *mark)
+{
+    bool is_global = mark->type == 'N' && text_is(mark->track, "DeviceStateChanged");
+    SliceTrack track = {.process = is_global ? 0 : tasks_process(&trace->tasks, mark->pid),
+                        .is_flat = mark->type == 'S' || mark->type == 'F'};
+    track.name = track.is_flat ? mark->name : mark->track;
+    track.key =
+        slots_key(slots_key(intern_hash(track.name), map_pair(mark->type == 'N', track.process)),
+                  (uint64_t)mark->value);
+    if (mark->type == 'F' || mark->type == 'H')
+        slices_end(trace, &track, ts, (SliceTag){0});
+    else
+        slices_add(trace, &track, &(Slice){ts, mark->type == 'N' ? 0 : ROW_OPEN, mark->name, {0}});
+}
+
+static ProcessId add_kill(Trace *trace, int64_t ts, int64_t pid)
+{
+    SliceTrack track = {.process = tasks_process(&trace->tasks, (int32_t)pid),
+                        .name = TEXT("mem.lmk")};
+    track.key = slots_key(intern_hash(track.name), track.process);
+    slices_add(trace, &track, &(Slice){.ts = ts, .name = track.name});
+    return track.process;
+}
+
+// The low memory killer names its victim in a slice: "lmk,PID,REASON,ADJ".
+static void apply_kill_slice(Trace *trace, int64_t ts, Text rest)
+{
+    Text fields[3];
+    int64_t pid;
+    int64_t score;
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (!text_split(&rest, ',', &fields[i]))
+            return;
+    if (parse_int(fields[0], &pid) && parse_int(fields[2], &score))
+        counters_add(trace,
+                     (Counter){.name = TEXT("oom_score_adj"), .process = add_kill(trace, ts, pid)},
+                     ts, score);
+}
+
+static void apply_counter(Trace *trace, int64_t ts, const Mark *mark)
+{
+    if (mark->value != 0 && text_is(mark->name, "kill_one_process"))
+        add_kill(trace, ts, mark->value);
+    bool is_global =
+        text_is(mark->name, "ScreenState") || text_starts_with(mark->name, "battery_stats.");
+    ProcessId process = is_global ? 0 : tasks_process(&trace->tasks, mark->pid);
+    counters_add(trace, (Counter){.name = mark->name, .process = process}, ts, mark->value);
+}
+
+static void apply_on_thread(Trace *trace, int64_t ts, int32_t tid, const Mark *mark)
+{
+    Tasks *tasks = &trace->tasks;
+    ThreadId thread = mark->pid ? tasks_bind(tasks, tid, mark->pid) : tasks_lookup(tasks, tid);
+    if (mark->type == 'E')
+        slices_end_on_thread(trace, thread, ts);
+    else
+        slices_add_on_thread(trace, thread, ts, mark->type == 'B' ? ROW_OPEN : 0, mark->name);
+    Text rest = mark->name;
+    if (mark->type == 'B' && text_skip(&rest, "lmk,"))
+        apply_kill_slice(trace, ts, rest);
+}
+
+void atrace_apply(Trace *trace, int64_t ts, int32_t tid, const Mark *mark)
+{
+    if (mark->type == 'B' || mark->type == 'E' || mark->type == 'I')
+        apply_on_thread(trace, ts, tid, mark);
+    else if (mark->type == 'C')
+        apply_counter(trace, ts, mark);
+    else if (mark->type && strchr("SFGHN", mark->type))
+        apply_async(trace, ts, mark);
+}

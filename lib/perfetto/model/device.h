@@ -1,0 +1,24 @@
+// What the trace says of the phone itself: its system, and the packages on it.
+#ifndef PERFETTO_MODEL_DEVICE_H
+#define PERFETTO_MODEL_DEVICE_H
+
+#include "perfetto/order/payloads.h"
+#include "perfetto/table/names.h"
+
+// It starts as {0}.
+typedef struct {
+    Name model, manufacturer, kernel, architecture, build, sdk, soc, recorder;
+    int32_t kernel_version;
+    Map package_names; // by app id; 0 where several packages share it
+    Map packages;      // the set of app ids with a package's name
+} Device;
+
+void device_read_system_info(Trace *trace, const Arrival *arrival);
+void device_read_packages(Trace *trace, const Arrival *arrival);
+
+// The package with that uid, or 0. Where several share it, the process's name decides.
+Name device_package(Trace *trace, int64_t uid, Name process);
+
+void device_free(Device *device);
+
+#endif

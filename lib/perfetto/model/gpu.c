@@ -1,0 +1,143 @@
+#include "perfetto/model/gpu.h"
+
+#include "perfetto/trace.h"
+
+enum { DIRECTION_FORWARDS = 2 };
+
+// Counter ids belong to a scope: an interned description, one GPU, or failing that any GPU.
+static uint64_t scope_of_gpu(const Origin *origin, int32_t gpu)
+{
+    return map_pair(origin->session, (uint32_t)gpu);
+}
+
+static uint64_t scope_of_any_gpu(const Origin *origin)
+{
+    return scope_of_gpu(origin, -1);
+}
+
+static void append_units(Buffer *out, const uint32_t *units, size_t count, char first_separator)
+{
+    static const char *const names[] = {
+        "",         "bit", "Kb",        "Mb",       "Gb",         "Tb",  "Pb",  "B",      "KB",
+        "MB",       "GB",  "TB",        "PB",       "Hz",         "KHz", "MHz", "GHz",    "THz",
+        "PHz",      "ns",  "us",        "ms",       "s",          "min", "h",   "Vertex", "Pixel",
+        "Triangle", "mW",  "W",         "kW",       "J",          "V",   "A",   "C",      "F",
+        "K",        "%",   "Primitive", "Fragment", "Instruction"};
+    char separator = first_separator;
+    for (size_t i = 0; i < count; i++) {
+        if (units[i] == 0)
+            continue;
+        if (separator)
+            buffer_append_char(out, separator);
+        buffer_append(out, text_of(units[i] < COUNT_OF(names) ? names[units[i]] : "Unknown"));
+        separator = ':';
+    }
+}
+
+static void describe(Trace *trace, uint64_t scope, Text bytes)
+{
+    const Pb__GpuDescriptor *description = UNPACK(&trace->messages, gpu_descriptor, bytes);
+    for (size_t i = 0; description && i < description->n_specs; i++) {
+        const Pb__GpuSpec *spec = description->specs[i];
+        uint64_t key = slots_key(scope, spec->id);
+        if (!spec->has_id || !spec->has_name ||
+            map_number(&trace->gpu.by_id, key) < trace->gpu.specs.count)
+            continue;
+        Buffer *unit = &trace->repaired;
+        unit->size = 0;
+        append_units(unit, spec->numerator_units, spec->n_numerator_units, 0);
+        append_units(unit, spec->denominator_units, spec->n_denominator_units, '/');
+        GpuSpec kept = {.looks_forward = spec->value_direction == DIRECTION_FORWARDS};
+        kept.name = names_add(&trace->names, message_text(spec->name));
+        kept.unit = names_add(&trace->names, buffer_text(unit));
+        kept.id = names_number(&trace->names, spec->id);
+        ARRAY_PUSH(&trace->gpu.specs, kept);
+    }
+}
+
+void gpu_read(Trace *trace, const Arrival *arrival)
+{
+    const Pb__GpuEvent *event = UNPACK(&trace->messages, gpu_event, arrival->packet->payload);
+    const Origin *origin = &arrival->sequence->origin;
+    if (event && event->has_description) {
+        describe(trace, scope_of_gpu(origin, event->gpu_id), message_text(event->description));
+        describe(trace, scope_of_any_gpu(origin), message_text(event->description));
+    }
+    if (event && event->n_counters > 0)
+        backlog_add(trace, *origin, arrival->packet->payload, arrival->moment);
+}
+
+// Returns the scope of the event's interned description, which may name another GPU.
+static uint64_t describe_interned(Trace *trace, PeriodId period, const Pb__GpuEvent *event,
+                                  int32_t *gpu)
+{
+    Text bytes =
+        interned_entry(&trace->interned, period, INTERNED_GPU_DESCRIPTOR, event->description_iid);
+    const Pb__InternedGpuDescriptor *entry =
+        UNPACK(&trace->messages, interned_gpu_descriptor, bytes);
+    uint64_t scope = intern_hash(bytes);
+    if (entry && entry->has_gpu_id)
+        *gpu = entry->gpu_id;
+    if (entry && map_get(&trace->gpu.scopes, scope) == MAP_ABSENT) {
+        map_number(&trace->gpu.scopes, scope);
+        describe(trace, scope, MESSAGE_TEXT(entry, description));
+    }
+    return scope;
+}
+
+static void add_value(Trace *trace, const GpuSpec *spec, Row row)
+{
+    RowId *last = ARRAY_AT(&trace->gpu.last_rows, row.owner);
+    rows_close(&trace->rows, *last, row.ts);
+    if (!spec->looks_forward && *last) {
+        Row *before = rows_edit(&trace->rows, *last);
+        before->integer = row.integer;
+        before->flags = row.flags;
+        before->is_hidden = false;
+    }
+    row.is_hidden = !spec->looks_forward;
+    *last = rows_add(&trace->rows, row);
+}
+
+void gpu_apply(Trace *trace, const Delivery *delivery)
+{
+    const Pb__GpuEvent *event = UNPACK(&trace->messages, gpu_event, delivery->payload);
+    if (!event)
+        return;
+    const Origin *origin = &delivery->origin;
+    int32_t gpu = event->gpu_id;
+    uint64_t scope = event->has_description_iid
+                         ? describe_interned(trace, origin->period, event, &gpu)
+                         : scope_of_gpu(origin, gpu);
+    Name gpu_name = names_number(&trace->names, gpu);
+    for (size_t i = 0; i < event->n_counters; i++) {
+        const Pb__GpuCounter *counter = event->counters[i];
+        if (!counter->has_id || (!counter->has_int_value && !counter->has_double_value))
+            continue;
+        uint32_t place = map_get(&trace->gpu.by_id, slots_key(scope, counter->id));
+        if (place == MAP_ABSENT)
+            place = map_get(&trace->gpu.by_id, slots_key(scope_of_any_gpu(origin), counter->id));
+        if (place == MAP_ABSENT) {
+            loss_tally(&trace->losses, TALLY_NO_DESCRIPTOR, ONLY(GPU), 1);
+            continue;
+        }
+        const GpuSpec *spec = &trace->gpu.specs.items[place];
+        SeriesId series = series_add(&trace->series, (Series){.kind = KIND_GPU,
+                                                              .name = spec->name,
+                                                              .unit = spec->unit,
+                                                              .id = spec->id,
+                                                              .gpu = gpu_name});
+        add_value(trace, spec,
+                  counter->has_int_value
+                      ? series_integer(KIND_GPU, series, delivery->ts, counter->int_value)
+                      : series_real(KIND_GPU, series, delivery->ts, counter->double_value));
+    }
+}
+
+void gpu_free(Gpu *gpu)
+{
+    free(gpu->specs.items);
+    free(gpu->last_rows.items);
+    map_free(&gpu->by_id);
+    map_free(&gpu->scopes);
+}

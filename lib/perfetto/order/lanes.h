@@ -1,0 +1,60 @@
+// The ftrace events of the bundles that are due, in a lane for each CPU and group.
+#ifndef PERFETTO_ORDER_LANES_H
+#define PERFETTO_ORDER_LANES_H
+
+#include "perfetto/model/source.h"
+#include "perfetto/order/backlog.h"
+
+// A bundle stays in memory from its first event to its last, and a real CPU has one at a time.
+enum { LANES_MAX_OPEN_BUNDLES = 100000 };
+
+typedef struct OpenBundle {
+    Buffer bytes;
+    BundleEvents events;
+    ARRAY(Name) comms;
+    FtraceSource source;
+    uint64_t arrival;
+    int runs_left;
+    struct OpenBundle *next_spare;
+} OpenBundle;
+
+// What is left of one group of a bundle.
+typedef struct {
+    const Event *next, *end;
+    OpenBundle *bundle;
+} Run;
+
+typedef struct {
+    ARRAY(Run) runs; // a heap, with the earliest first
+    Group group;
+} Lane;
+
+typedef struct {
+    Lane *lanes;
+    size_t count;
+    Tournament tournament;
+    OpenBundle *spare;
+    size_t open_count;
+} Lanes;
+
+Lanes lanes_make(const Backlog *backlog);
+
+// Decodes the next bundle of the backlog, and puts its events in their lanes.
+void lanes_open_bundle(Lanes *lanes, Trace *trace);
+
+void lanes_reorder(Lanes *lanes, Trace *trace, size_t lane);
+
+// Passes the first event of a lane.
+static inline void lanes_advance(Lanes *lanes, Trace *trace, size_t lane)
+{
+    Run *run = lanes->lanes[lane].runs.items;
+    if (++run->next < run->end && lanes->lanes[lane].runs.count == 1)
+        tournament_set(lanes->tournament, lane, run->next->ts);
+    else
+        lanes_reorder(lanes, trace, lane);
+}
+
+// Every lane is empty by then.
+void lanes_free(Lanes *lanes);
+
+#endif

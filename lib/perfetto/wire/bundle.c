@@ -1,0 +1,217 @@
+#include "perfetto/wire/bundle.h"
+
+#include "base/fail.h"
+#include "perfetto/wire/wire.h"
+
+enum {
+    BUNDLE_CPU = 1,
+    BUNDLE_EVENT = 2,
+    BUNDLE_LOST_EVENTS = 3,
+    BUNDLE_COMPACT = 4,
+    BUNDLE_CLOCK = 5,
+    BUNDLE_CLOCK_TS = 6,
+    BUNDLE_BOOT_TS = 7,
+    BUNDLE_LAST_READ_TS = 9,
+    BUNDLE_PREVIOUS_END_TS = 10,
+};
+
+enum { EVENT_TS = 1, EVENT_PID = 2 };
+
+enum {
+    SWITCH_TS = 1,
+    SWITCH_PREV_STATE = 2,
+    SWITCH_PID = 3,
+    SWITCH_PRIO = 4,
+    COMPACT_COMMS = 5,
+    SWITCH_COMM = 6,
+    WAKING_TS = 7,
+    WAKING_PID = 8,
+    WAKING_TARGET_CPU = 9,
+    WAKING_PRIO = 10,
+    WAKING_COMM = 11,
+    WAKING_FLAGS = 12,
+};
+
+enum { FLAGS_IN_IRQ = 0x18 };
+
+static bool event_ts(Text event, uint64_t *ts)
+{
+    Wire wire = wire_of(event);
+    for (WireField field; wire_next(&wire, &field);) {
+        if (field.number == EVENT_TS && field.type == WIRE_VARINT) {
+            *ts = field.value;
+            return *ts <= INT64_MAX;
+        }
+    }
+    return false;
+}
+
+// Compact times are steps from the one before. One that overflows ends its group.
+static inline bool next_ts(Wire *steps, uint64_t *ts)
+{
+    uint64_t step;
+    if (!wire_varint(steps, &step) || step > INT64_MAX - *ts)
+        return false;
+    *ts += step;
+    return true;
+}
+
+static void summarize_times(BundleSummary *summary, Group group, Text times)
+{
+    Wire steps = wire_of(times);
+    uint64_t ts = 0;
+    summary->first_ts[group] = next_ts(&steps, &ts) ? ts : BUNDLE_NO_TS;
+    while (next_ts(&steps, &ts))
+        continue;
+    summary->last_ts = MAX(summary->last_ts, ts);
+}
+
+bool bundle_summarize(Text bundle, BundleSummary *summary)
+{
+    *summary = (BundleSummary){.first_ts = {BUNDLE_NO_TS, BUNDLE_NO_TS, BUNDLE_NO_TS}};
+    Fields fields;
+    fields.numbers = fields.texts = 0;
+    Wire wire = wire_of(bundle);
+    for (WireField field; wire_next(&wire, &field);) {
+        uint64_t ts;
+        if (field.number == BUNDLE_EVENT && event_ts(wire_bytes(&field), &ts)) {
+            summary->first_ts[GROUP_FULL] = MIN(summary->first_ts[GROUP_FULL], ts);
+            summary->last_ts = MAX(summary->last_ts, ts);
+        } else if (field.number == BUNDLE_COMPACT) {
+            fields_set_text(&fields, BUNDLE_COMPACT, wire_bytes(&field));
+        } else if (field.number < FIELDS_COUNT && field.type == WIRE_VARINT) {
+            fields_set_number(&fields, field.number, field.value);
+        }
+    }
+    summary->cpu = (uint32_t)fields_uint(&fields, BUNDLE_CPU);
+    summary->clock = (uint32_t)fields_uint(&fields, BUNDLE_CLOCK);
+    summary->lost_events = fields_uint(&fields, BUNDLE_LOST_EVENTS);
+    summary->clock_ts = (int64_t)fields_uint(&fields, BUNDLE_CLOCK_TS);
+    summary->boot_ts = (int64_t)fields_uint(&fields, BUNDLE_BOOT_TS);
+    uint32_t end =
+        fields_has(&fields, BUNDLE_PREVIOUS_END_TS) ? BUNDLE_PREVIOUS_END_TS : BUNDLE_LAST_READ_TS;
+    summary->previous_end_ts = fields_has(&fields, end) ? fields_uint(&fields, end) : BUNDLE_NO_TS;
+
+    Fields compact;
+    bool is_whole = fields_decode(&compact, fields_text(&fields, BUNDLE_COMPACT));
+    summarize_times(summary, GROUP_SWITCHES, fields_text(&compact, SWITCH_TS));
+    summarize_times(summary, GROUP_WAKINGS, fields_text(&compact, WAKING_TS));
+    return is_whole && wire_is_done(&wire);
+}
+
+static inline Event *room_for_event(Events *events)
+{
+    if (events->count == events->capacity) {
+        if (events->count >= BUNDLE_MAX_EVENTS)
+            fail("a packet has more than %d ftrace events, which no real one does; "
+                 "the trace is corrupt, so copy or record it again",
+                 BUNDLE_MAX_EVENTS);
+        ARRAY_RESERVE(events, events->count + 1);
+    }
+    return &events->items[events->count];
+}
+
+static inline bool decode_full(Text bytes, Events *events)
+{
+    Event *event = room_for_event(events);
+    *event = (Event){0};
+    bool has_ts = false;
+    bool has_pid = false;
+    Wire wire = wire_of(bytes);
+    for (WireField field; wire_next(&wire, &field);) {
+        if (field.type == WIRE_BYTES) {
+            event->type = field.number;
+            event->payload = wire_bytes(&field);
+        } else if (field.number == EVENT_PID && field.type == WIRE_VARINT) {
+            event->tid = (int32_t)field.value;
+            has_pid = true;
+        } else if (field.number == EVENT_TS && field.type == WIRE_VARINT && !has_ts) {
+            event->ts = (int64_t)field.value;
+            has_ts = true;
+        }
+    }
+    bool is_whole = wire_is_done(&wire) && has_ts && event->ts >= 0;
+    events->count += is_whole && has_pid;
+    return is_whole;
+}
+
+static Wire column(const Fields *compact, uint32_t number)
+{
+    return wire_of(fields_text(compact, number));
+}
+
+static bool decode_switches(const Fields *compact, size_t comm_count, Events *events)
+{
+    Wire steps = column(compact, SWITCH_TS);
+    Wire states = column(compact, SWITCH_PREV_STATE);
+    Wire pids = column(compact, SWITCH_PID);
+    Wire prios = column(compact, SWITCH_PRIO);
+    Wire comms = column(compact, SWITCH_COMM);
+    for (uint64_t ts = 0, state, pid, prio, comm; !wire_is_done(&steps); events->count++) {
+        if (!next_ts(&steps, &ts) || !wire_varint(&states, &state) || !wire_varint(&pids, &pid) ||
+            !wire_varint(&prios, &prio) || !wire_varint(&comms, &comm) || comm >= comm_count)
+            return false;
+        *room_for_event(events) = (Event){.ts = (int64_t)ts,
+                                          .tid = (int32_t)pid,
+                                          .comm = (uint32_t)comm,
+                                          .prio = (int32_t)prio,
+                                          .prev_state = (uint16_t)state};
+    }
+    return true;
+}
+
+static bool decode_wakings(const Fields *compact, size_t comm_count, Events *events)
+{
+    Wire steps = column(compact, WAKING_TS);
+    Wire pids = column(compact, WAKING_PID);
+    Wire cpus = column(compact, WAKING_TARGET_CPU);
+    Wire prios = column(compact, WAKING_PRIO);
+    Wire comms = column(compact, WAKING_COMM);
+    Wire all_flags = column(compact, WAKING_FLAGS);
+    for (uint64_t ts = 0, pid, unused, comm; !wire_is_done(&steps); events->count++) {
+        if (!next_ts(&steps, &ts) || !wire_varint(&pids, &pid) || !wire_varint(&cpus, &unused) ||
+            !wire_varint(&prios, &unused) || !wire_varint(&comms, &comm) || comm >= comm_count)
+            return false;
+        uint64_t flags;
+        bool in_irq = wire_varint(&all_flags, &flags) && flags & FLAGS_IN_IRQ;
+        *room_for_event(events) = (Event){.ts = (int64_t)ts, .tid = (int32_t)pid, .in_irq = in_irq};
+    }
+    return true;
+}
+
+static bool decode_compact(Text bytes, BundleEvents *events)
+{
+    Wire wire = wire_of(bytes);
+    for (WireField field; wire_next(&wire, &field) && events->comms.count < BUNDLE_MAX_EVENTS;)
+        if (field.number == COMPACT_COMMS)
+            ARRAY_PUSH(&events->comms, wire_bytes(&field));
+    Fields compact;
+    fields_decode(&compact, bytes);
+    bool is_whole = decode_switches(&compact, events->comms.count, &events->groups[GROUP_SWITCHES]);
+    return decode_wakings(&compact, events->comms.count, &events->groups[GROUP_WAKINGS]) &&
+           is_whole;
+}
+
+bool bundle_decode(Text bundle, bool with_compact, BundleEvents *events)
+{
+    events->comms.count = 0;
+    for (int group = 0; group < GROUP_COUNT; group++)
+        events->groups[group].count = 0;
+    bool is_whole = true;
+    Text compact = {0};
+    Wire wire = wire_of(bundle);
+    for (WireField field; wire_next(&wire, &field);) {
+        if (field.number == BUNDLE_EVENT)
+            is_whole &= decode_full(wire_bytes(&field), &events->groups[GROUP_FULL]);
+        else if (field.number == BUNDLE_COMPACT)
+            compact = wire_bytes(&field);
+    }
+    return (!with_compact || decode_compact(compact, events)) && is_whole;
+}
+
+void bundle_events_free(BundleEvents *events)
+{
+    for (int group = 0; group < GROUP_COUNT; group++)
+        free(events->groups[group].items);
+    free(events->comms.items);
+}

@@ -1,0 +1,57 @@
+// An FtraceEventBundle: the kernel's events of one CPU, for a short while.
+#ifndef PERFETTO_WIRE_BUNDLE_H
+#define PERFETTO_WIRE_BUNDLE_H
+
+#include <stdint.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+// A bundle keeps its events in three groups, each in its own order.
+typedef enum { GROUP_SWITCHES, GROUP_WAKINGS, GROUP_FULL, GROUP_COUNT } Group;
+
+#define BUNDLE_NO_TS UINT64_MAX
+enum { BUNDLE_MAX_EVENTS = 4 << 20 };
+
+// Times are on the bundle's own clock.
+typedef struct {
+    uint32_t cpu, clock;
+    bool lost_events;
+    int64_t clock_ts, boot_ts; // one instant, on both clocks
+    uint64_t previous_end_ts;  // or BUNDLE_NO_TS
+    uint64_t last_ts;
+    uint64_t first_ts[GROUP_COUNT]; // BUNDLE_NO_TS for an empty group
+} BundleSummary;
+
+typedef struct {
+    int64_t ts;
+    int32_t tid;   // the emitter of a full event; else the thread that runs or is woken
+    uint32_t type; // of a full event: its payload's field number, or 0
+    union {
+        Text payload;
+        struct {
+            uint32_t comm; // a position in `comms`
+            int32_t prio;
+            uint16_t prev_state;
+            bool in_irq;
+        };
+    };
+} Event;
+
+typedef ARRAY(Event) Events;
+
+// It starts as {0}, and can decode many bundles. Its texts point into the last one.
+typedef struct {
+    Events groups[GROUP_COUNT];
+    ARRAY(Text) comms;
+} BundleEvents;
+
+// False if the bundle is broken.
+bool bundle_summarize(Text bundle, BundleSummary *summary);
+
+// Decodes a bundle that has a summary. False if some of its events are broken and left out.
+bool bundle_decode(Text bundle, bool with_compact, BundleEvents *events);
+
+void bundle_events_free(BundleEvents *events);
+
+#endif
