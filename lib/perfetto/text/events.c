@@ -26,15 +26,15 @@ typedef struct {
 } TextEvent;
 
 // Like trace_processor, this leaves out the birth, renaming and end of threads: each line names
-// its own task and process.
+// its own task and process. And like it, this ends a comm at its first space.
 // clang-format off
 static const TextEvent events[] = {
-    {"sched_switch", FTRACE_SCHED_SWITCH, {{"prev_comm=", 1, PHRASE}, {" prev_pid=", 2, NUMBER},
-        {" prev_state=", 4, WORD}, {" next_comm=", 5, PHRASE}, {" next_pid=", 6, NUMBER},
+    {"sched_switch", FTRACE_SCHED_SWITCH, {{"prev_comm=", 1, WORD}, {" prev_pid=", 2, NUMBER},
+        {" prev_state=", 4, WORD}, {" next_comm=", 5, WORD}, {" next_pid=", 6, NUMBER},
         {" next_prio=", 7, NUMBER}}},
     {"tracing_mark_write", FTRACE_PRINT, {{"", 2, PHRASE}}},
-    {"sched_waking", FTRACE_SCHED_WAKING, {{"comm=", 1, PHRASE}, {" pid=", 2, NUMBER}}},
-    {"sched_wakeup", FTRACE_SCHED_WAKING, {{"comm=", 1, PHRASE}, {" pid=", 2, NUMBER}}},
+    {"sched_waking", FTRACE_SCHED_WAKING, {{"comm=", 1, WORD}, {" pid=", 2, NUMBER}}},
+    {"sched_wakeup", FTRACE_SCHED_WAKING, {{"comm=", 1, WORD}, {" pid=", 2, NUMBER}}},
     {"cpu_idle", FTRACE_CPU_IDLE, {{"state=", 1, NUMBER}, {"cpu_id=", 2, NUMBER}}},
     {"cpu_frequency", FTRACE_CPU_FREQUENCY, {{"state=", 1, NUMBER}, {"cpu_id=", 2, NUMBER}}},
     {"cpu_frequency_limits", FTRACE_CPU_FREQUENCY_LIMITS,
