@@ -30,7 +30,7 @@ static void trace_free(Trace *trace)
     intern_free(&trace->series);
     rows_free(&trace->rows);
     buffer_free(&trace->cells);
-    buffer_free(&trace->repaired);
+    buffer_free(&trace->scratch);
     free(trace);
 }
 

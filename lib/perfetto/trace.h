@@ -53,8 +53,8 @@ struct Trace {
     Names names;
     Intern series;
     Rows rows;
-    Buffer cells;    // of the row that is being made
-    Buffer repaired; // a text on its way there
+    Buffer cells;   // of the row that is being made
+    Buffer scratch; // a text on its way there
 };
 
 static inline bool trace_needs(const Trace *trace, Kinds kinds)

@@ -85,7 +85,7 @@ static Text valid_utf8(Buffer *room, Text text)
 
 void atrace_apply_text(Trace *trace, int64_t ts, int32_t tid, Text text)
 {
-    text = valid_utf8(&trace->repaired, text);
+    text = valid_utf8(&trace->scratch, text);
     while (text.size > 0 && (text.data[text.size - 1] == '\n' || text.data[text.size - 1] == '\0'))
         text.size--;
     Mark mark;

@@ -29,11 +29,13 @@ static void read_kernel(Trace *trace, const Pb__Utsname *system)
     }
 }
 
-// A fingerprint is "brand/product/device:release/...".
+// A fingerprint is "brand/product/device:release/...", except on some emulators.
 static Text model_of(Text fingerprint)
 {
     Text part = {0};
     fingerprint = text_head(fingerprint, text_find(fingerprint, ":"));
+    if (text_find(fingerprint, "/") == fingerprint.size)
+        return part;
     while (text_split(&fingerprint, '/', &part))
         continue;
     return part;

@@ -43,7 +43,7 @@ static void describe(Trace *trace, uint64_t scope, Text bytes)
         if (!spec->has_id || !spec->has_name ||
             map_number(&trace->gpu.by_id, key) < trace->gpu.specs.count)
             continue;
-        Buffer *unit = &trace->repaired;
+        Buffer *unit = &trace->scratch;
         unit->size = 0;
         append_units(unit, spec->numerator_units, spec->n_numerator_units, 0);
         append_units(unit, spec->denominator_units, spec->n_denominator_units, '/');

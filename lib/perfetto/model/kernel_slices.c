@@ -134,10 +134,10 @@ void kernel_suspend(Trace *trace, const KernelEvent *event)
     Text action = fields_text(&event->fields, ACTION);
     // That step begins on one CPU and ends on another, and gives the CPU as its value.
     int32_t value = text_is(action, "timekeeping_freeze") ? 0 : fields_int32(&event->fields, VAL);
-    trace->repaired.size = 0;
-    buffer_append(&trace->repaired, action);
-    buffer_printf(&trace->repaired, "(%" PRId32 ")", value);
-    mark_suspend(trace, event->ts, TEXT("Suspend/Resume Latency"), buffer_text(&trace->repaired),
+    trace->scratch.size = 0;
+    buffer_append(&trace->scratch, action);
+    buffer_printf(&trace->scratch, "(%" PRId32 ")", value);
+    mark_suspend(trace, event->ts, TEXT("Suspend/Resume Latency"), buffer_text(&trace->scratch),
                  fields_uint(&event->fields, START));
 }
 

@@ -152,8 +152,11 @@ void polled_read_log(Trace *trace, const Arrival *arrival)
     const Pb__AndroidLog *log = UNPACK(&trace->messages, android_log, arrival->packet->payload);
     for (size_t i = 0; log && i < log->n_events; i++) {
         Moment moment = {.clock = CLOCK_ID_REALTIME, .value = (int64_t)log->events[i]->realtime};
-        Converted converted;
-        if (clocks_convert(&trace->clocks, &moment, &converted) && converted.ts >= 0)
-            rows_widen_bounds(&trace->rows, converted.ts);
+        backlog_add_time(trace, PAYLOAD_LOG, &moment);
     }
+}
+
+void polled_apply_log(Trace *trace, const Delivery *delivery)
+{
+    rows_widen_bounds(&trace->rows, delivery->ts);
 }

@@ -10,5 +10,6 @@ void polled_apply_sys_stats(Trace *trace, const Delivery *delivery);
 
 // The log gives no rows, but counts for the bounds of the trace.
 void polled_read_log(Trace *trace, const Arrival *arrival);
+void polled_apply_log(Trace *trace, const Delivery *delivery);
 
 #endif

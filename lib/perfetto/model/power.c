@@ -5,7 +5,7 @@
 static SeriesId battery_series(Trace *trace, const Pb__Battery *battery, const char *key,
                                const char *unit)
 {
-    Buffer *name = &trace->repaired;
+    Buffer *name = &trace->scratch;
     name->size = 0;
     buffer_append(name, MESSAGE_TEXT(battery, name));
     buffer_append(name, battery->has_name ? TEXT(".") : TEXT(""));
@@ -100,7 +100,7 @@ void power_read_residency(Trace *trace, const Arrival *arrival)
     const Origin *origin = &arrival->sequence->origin;
     for (size_t i = 0; all && i < all->n_states; i++) {
         const Pb__EntityState *state = all->states[i];
-        Buffer *name = &trace->repaired;
+        Buffer *name = &trace->scratch;
         name->size = 0;
         buffer_append(name, MESSAGE_TEXT(state, entity_name));
         buffer_append(name, TEXT(" is "));

@@ -87,9 +87,9 @@ static SliceTrack described_track(Trace *trace, const Origin *origin, uint64_t u
         return (SliceTrack){.thread = track->thread, .key = track->is_apart ? track->key : 0};
     if (!track->name)
         track->name = names_add(&trace->names, uuid ? slice->name : TEXT("Default Track"));
-    trace->repaired.size = 0;
-    tsv_unescape(&trace->repaired, names_cell(&trace->names, track->name));
-    return (SliceTrack){track->thread, track->process, track->key, buffer_text(&trace->repaired),
+    trace->scratch.size = 0;
+    tsv_unescape(&trace->scratch, names_cell(&trace->names, track->name));
+    return (SliceTrack){track->thread, track->process, track->key, buffer_text(&trace->scratch),
                         false};
 }
 

@@ -48,6 +48,13 @@ void backlog_add(Trace *trace, Origin origin, Text payload, Moment *moment)
     sorter_add(&trace->backlog.unconverted, 0, BYTES_OF(head), payload);
 }
 
+void backlog_add_time(Trace *trace, Payload type, Moment *moment)
+{
+    Converted converted;
+    if (clocks_convert(&trace->clocks, moment, &converted))
+        queue(trace, converted.ts, (Origin){.type = type}, TEXT(""));
+}
+
 void backlog_pass(Trace *trace, Moment *moment)
 {
     Converted converted;

@@ -39,6 +39,9 @@ typedef struct {
 // Queues a payload for its moment, or for the latest time so far if that is NULL.
 void backlog_add(Trace *trace, Origin origin, Text payload, Moment *moment);
 
+// Queues a moment with no payload, if it can be converted now.
+void backlog_add_time(Trace *trace, Payload type, Moment *moment);
+
 // Moves an incremental clock and the latest time on, for a packet that is not queued.
 void backlog_pass(Trace *trace, Moment *moment);
 

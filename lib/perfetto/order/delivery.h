@@ -7,8 +7,9 @@
 
 typedef struct Trace Trace;
 
-// Not a field of a packet: a line of a text trace.
+// Not fields of a packet: a line of a text trace, and the stand-in for a packet that is not needed.
 #define PAYLOAD_TEXT_LINE PAYLOAD_NONE
+#define PAYLOAD_STAND_IN PAYLOAD_DEFLATED
 
 // The state of a payload's sequence when it was read.
 typedef struct {

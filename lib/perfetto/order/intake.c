@@ -18,6 +18,13 @@ static Moment moment_of(const Trace *trace, const Packet *packet, const Sequence
                     .value = (int64_t)packet->timestamp};
 }
 
+// What comes between two CPUs' events decides a tie after it, and rows must not depend on -k.
+static void stand_in_for(Trace *trace, const Arrival *arrival)
+{
+    if (arrival->moment && trace_needs(trace, SCHED_KINDS))
+        backlog_add_time(trace, PAYLOAD_STAND_IN, arrival->moment);
+}
+
 static void take_packet(Trace *trace, const Packet *packet, const uint64_t *offset)
 {
     if (packet->type == PAYLOAD_TRACE_CONFIG && trace->sessions.current.has_config) {
@@ -33,8 +40,8 @@ static void take_packet(Trace *trace, const Packet *packet, const uint64_t *offs
     Arrival arrival = {packet, sequence, is_timed ? &moment : NULL, offset};
     backlog_pass(trace, arrival.moment);
     if (!trace_needs(trace, handler->gives | handler->needed_by))
-        return;
-    if (handler->read)
+        stand_in_for(trace, &arrival);
+    else if (handler->read)
         handler->read(trace, &arrival);
     else
         backlog_add(trace, sequence->origin, packet->payload, arrival.moment);

@@ -19,6 +19,12 @@ static void read_clock_snapshot(Trace *trace, const Arrival *arrival)
         clocks_add_snapshot(&trace->clocks, arrival->packet->sequence, snapshot);
 }
 
+static void apply_nothing(Trace *trace, const Delivery *delivery)
+{
+    (void)trace;
+    (void)delivery;
+}
+
 #define FROM_FTRACE (ONLY(SCHED) | ONLY(STATE) | ONLY(SLICE) | ONLY(COUNTER))
 #define NAMES (ONLY(PROCESS) | ONLY(THREAD))
 #define FROM_TRACKS (ONLY(SLICE) | ONLY(COUNTER))
@@ -36,14 +42,15 @@ static const Handler handlers[PAYLOAD_COUNT] = {
 
     [PAYLOAD_FTRACE] = {FROM_FTRACE, FTRACE_KINDS | ONLY(LOSS), read_bundle, NULL},
     [PAYLOAD_TEXT_LINE] = {0, 0, NULL, text_event_apply},
+    [PAYLOAD_STAND_IN] = {0, 0, NULL, apply_nothing},
     [PAYLOAD_PROCESS_TREE] = {NAMES, PROCESS_KINDS, NULL, polled_apply_process_tree},
     [PAYLOAD_PROCESS_STATS] = {ONLY(COUNTER), PROCESS_KINDS, NULL, polled_apply_process_stats},
     [PAYLOAD_SYS_STATS] = {ONLY(COUNTER), ONLY(CPU), NULL, polled_apply_sys_stats},
-    [PAYLOAD_LOG] = {0, ONLY(META), polled_read_log, NULL},
+    [PAYLOAD_LOG] = {0, ONLY(META) | SCHED_KINDS, polled_read_log, polled_apply_log},
     [PAYLOAD_FRAME] = {ONLY(FRAME), PROCESS_KINDS, NULL, frames_apply},
     [PAYLOAD_GPU] = {ONLY(GPU), 0, gpu_read, gpu_apply},
 
-    [PAYLOAD_RAILS] = {ONLY(RAIL), 0, rails_read, rails_apply},
+    [PAYLOAD_RAILS] = {ONLY(RAIL), SCHED_KINDS, rails_read, rails_apply},
     [PAYLOAD_BATTERY] = {ONLY(BATTERY), 0, NULL, power_apply_battery},
     [PAYLOAD_ENERGY] = {ONLY(ENERGY), 0, power_read_energy, power_apply_energy},
     [PAYLOAD_RESIDENCY] = {ONLY(COUNTER), 0, power_read_residency, power_apply_residency},
