@@ -10,13 +10,14 @@ PYTHON_TOOLS = $(call with_first_line,python) $(shell find tests/tools -name '*.
 PYTHON_FILES = $(sort $(PYTHON_TOOLS) $(shell find tests -name '*.py'))
 C_STAMPS := $(C_SOURCES:%=$(BUILD)/lint/%.ok)
 
-.PHONY: lint lint-all lint-format lint-c lint-shell lint-man lint-python format
+.PHONY: lint lint-all lint-format lint-c lint-shell lint-man lint-python lint-includes \
+	lint-symbols format
 
 lint:
 	@$(MAKE) -s -k $(JOBS) lint-all
 	@echo "lint: clean"
 
-lint-all: lint-format lint-shell lint-man lint-python lint-c
+lint-all: lint-format lint-includes lint-shell lint-man lint-python lint-symbols lint-c
 
 lint-format:
 	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
@@ -29,6 +30,14 @@ $(C_STAMPS): $(BUILD)/lint/%.ok: % .clang-tidy | $(GENERATED)
 	clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(WARNINGS) >$@.log 2>&1 || \
 		{ cat $@.log; exit 1; }
 	@touch $@
+
+lint-includes:
+	@tests/tools/check-includes $(filter lib/%,$(C_SOURCES) $(C_HEADERS))
+
+# Of two functions with one name in an archive, the linker silently takes the first.
+lint-symbols: $(LIBRARY)
+	@nm -A -g -P $< | awk '$$3 ~ /^[BCDRST]$$/ && seen[$$2]++ { \
+		print $$1, $$2, "is exported twice"; status = 1 } END { exit status || !NR }'
 
 lint-shell:
 	shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)

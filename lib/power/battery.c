@@ -12,9 +12,9 @@ enum { WRONG_UNIT_RATIO = 100, DISAGREEING_RATIO = 5 };
 
 typedef enum { CURRENT, CHARGE, VOLTAGE, PERCENT, OTHER } Quantity;
 
-Batteries battery_make(const TsvReader *table, Backlog *backlog, Ledger *ledger)
+Batteries battery_make(const TsvReader *table, EventQueue *queue, Ledger *ledger)
 {
-    return (Batteries){.backlog = backlog,
+    return (Batteries){.queue = queue,
                        .ledger = ledger,
                        .name = tsv_column(table, "name"),
                        .value = tsv_column(table, "value")};
@@ -98,19 +98,19 @@ static void sample(Batteries *batteries, Gauge *gauge, double value, bool is_lev
         int64_t ns = batteries->poll_ts - gauge->ts;
         double amount = is_level ? (value - gauge->value) * SECONDS_PER_HOUR
                                  : (value + gauge->value) / 2 * (double)ns / 1e9;
-        backlog_replace(batteries->backlog, gauge->place,
-                        &(Event){.type = EVENT_SPAN,
-                                 .subject = gauge->meter,
-                                 .start_ns = gauge->ts,
-                                 .end_ns = batteries->poll_ts,
-                                 .amount = amount});
+        event_queue_replace(batteries->queue, gauge->place,
+                            &(Event){.type = EVENT_SPAN,
+                                     .subject = gauge->meter,
+                                     .start_ns = gauge->ts,
+                                     .end_ns = batteries->poll_ts,
+                                     .amount = amount});
         gauge->rise += MAX(amount, 0);
         gauge->fall += MAX(-amount, 0);
         gauge->measured_ns += ns;
     }
     gauge->has_sample = true;
     gauge->ts = batteries->poll_ts;
-    gauge->place = backlog_add(batteries->backlog, (Event){.type = EVENT_PENDING});
+    gauge->place = event_queue_add(batteries->queue, (Event){.type = EVENT_PENDING});
     gauge->value = value;
     gauge->greatest = MAX(gauge->greatest, fabs(value));
 }
@@ -199,11 +199,11 @@ static void calibrate(const Battery *battery, Ledger *ledger)
                 "BATTERY_COUNTER_CURRENT and BATTERY_COUNTER_VOLTAGE");
 }
 
-static void finish_gauge(const Gauge *gauge, Backlog *backlog)
+static void finish_gauge(const Gauge *gauge, EventQueue *queue)
 {
     Event last = {.type = EVENT_GAP, .subject = gauge->meter, .start_ns = gauge->ts};
     if (gauge->has_sample)
-        backlog_replace(backlog, gauge->place, &last);
+        event_queue_replace(queue, gauge->place, &last);
 }
 
 void battery_finish(Batteries *batteries)
@@ -212,9 +212,9 @@ void battery_finish(Batteries *batteries)
     bool is_measured = false;
     for (size_t i = 0; i < batteries->batteries.count; i++) {
         const Battery *battery = &batteries->batteries.items[i];
-        finish_gauge(&battery->current, batteries->backlog);
-        finish_gauge(&battery->power, batteries->backlog);
-        finish_gauge(&battery->charge, batteries->backlog);
+        finish_gauge(&battery->current, batteries->queue);
+        finish_gauge(&battery->power, batteries->queue);
+        finish_gauge(&battery->charge, batteries->queue);
         if (battery->current.measured_ns > 0 || net_of(&battery->charge) != 0) {
             calibrate(battery, batteries->ledger);
             is_measured = true;

@@ -26,7 +26,7 @@ typedef struct {
 } Battery;
 
 typedef struct {
-    Backlog *backlog;
+    EventQueue *queue;
     Ledger *ledger;
     int name, value; // columns
     Intern names;
@@ -35,14 +35,14 @@ typedef struct {
     int64_t poll_ts;
 } Batteries;
 
-Batteries battery_make(const TsvReader *table, Backlog *backlog, Ledger *ledger);
+Batteries battery_make(const TsvReader *table, EventQueue *queue, Ledger *ledger);
 
 // Whether a battery row of this name is enough for figures.
 bool battery_is_usable(Text name);
 
 void battery_read(Batteries *batteries, TsvReader *table, int64_t ts);
 
-// Ends the poll that the rows so far belong to. Call it before anything later joins the backlog.
+// Ends the poll that the rows so far belong to. Call it before anything later joins the queue.
 void battery_end_poll(Batteries *batteries);
 
 // Leaves nothing pending, and gives the ledger's meters their scales: only then may it take them.

@@ -6,7 +6,7 @@
 #define POWER_LEDGER_H
 
 #include "base/stats.h"
-#include "power/backlog.h"
+#include "power/event_queue.h"
 
 // One meter in one window.
 typedef struct {
@@ -59,7 +59,7 @@ typedef struct {
 // Meters are numbered in the order that they are added.
 uint32_t ledger_add_meter(Ledger *ledger, uint32_t group);
 
-// Takes the backlog's next event. After an EVENT_EDGE, the windows are up to date.
+// Takes the queue's next event. After an EVENT_EDGE, the windows are up to date.
 void ledger_take(Ledger *ledger, const Event *event);
 
 // Adds a meter's first span out of turn, before the ledger has passed its start.

@@ -26,13 +26,13 @@ static double rate_of(const Reading *from, const Reading *to)
     return rise_of(from, to) / (double)(to->ts - from->ts);
 }
 
-static void resolve(const Meter *meter, Backlog *backlog, const Reading *reading, EventType type)
+static void resolve(const Meter *meter, EventQueue *queue, const Reading *reading, EventType type)
 {
     Event event = {.type = (uint16_t)type, .subject = meter->subject, .start_ns = reading->ts};
-    backlog_replace(backlog, reading->place, &event);
+    event_queue_replace(queue, reading->place, &event);
 }
 
-static void commit_span(Meter *meter, Backlog *backlog)
+static void commit_span(Meter *meter, EventQueue *queue)
 {
     if (!meter->has_before)
         return;
@@ -45,30 +45,30 @@ static void commit_span(Meter *meter, Backlog *backlog)
                   .amount = rise_of(from, to),
                   .load = {to->load.weight - from->load.weight,
                            to->load.untraced_ns - from->load.untraced_ns}};
-    backlog_replace(backlog, from->place, &span);
+    event_queue_replace(queue, from->place, &span);
     meter->has_before = false;
     meter->spans++;
 }
 
-static void advance(Meter *meter, Backlog *backlog, const Reading *reading)
+static void advance(Meter *meter, EventQueue *queue, const Reading *reading)
 {
-    commit_span(meter, backlog);
+    commit_span(meter, queue);
     meter->before = meter->good;
     meter->has_before = meter->has_good;
     meter->good = *reading;
     meter->has_good = true;
 }
 
-static void replace_good(Meter *meter, Backlog *backlog, const Reading *reading)
+static void replace_good(Meter *meter, EventQueue *queue, const Reading *reading)
 {
-    resolve(meter, backlog, &meter->good, EVENT_VOID);
+    resolve(meter, queue, &meter->good, EVENT_VOID);
     meter->good = *reading;
 }
 
-static void end_run(Meter *meter, Backlog *backlog)
+static void end_run(Meter *meter, EventQueue *queue)
 {
-    commit_span(meter, backlog);
-    resolve(meter, backlog, &meter->good, EVENT_GAP);
+    commit_span(meter, queue);
+    resolve(meter, queue, &meter->good, EVENT_GAP);
 }
 
 // Which of two samples that disagree is false, or whether the counter started again. A counter that
@@ -95,28 +95,28 @@ static Verdict judge(const Meter *meter, const Reading *next)
     return is_small_step && !fell_far ? FALSE_DOUBTFUL : RESET;
 }
 
-static void settle_doubt(Meter *meter, Backlog *backlog, Verdict verdict)
+static void settle_doubt(Meter *meter, EventQueue *queue, Verdict verdict)
 {
     if (verdict == FALSE_DOUBTFUL) {
-        resolve(meter, backlog, &meter->doubtful, EVENT_VOID);
+        resolve(meter, queue, &meter->doubtful, EVENT_VOID);
     } else if (verdict == FALSE_GOOD) {
-        replace_good(meter, backlog, &meter->doubtful);
+        replace_good(meter, queue, &meter->doubtful);
     } else {
-        end_run(meter, backlog);
+        end_run(meter, queue);
         meter->good = meter->doubtful;
     }
     meter->has_doubtful = false;
 }
 
-static Reading queued(Backlog *backlog, Reading reading)
+static Reading queued(EventQueue *queue, Reading reading)
 {
-    reading.place = backlog_add(backlog, (Event){.type = EVENT_PENDING});
+    reading.place = event_queue_add(queue, (Event){.type = EVENT_PENDING});
     return reading;
 }
 
 // One session is followed until another has sampled twice without it. To interleave the two would
 // make spans so short that the rounding of their times would show as peaks.
-static bool is_followed(Meter *meter, Backlog *backlog, const Reading *reading)
+static bool is_followed(Meter *meter, EventQueue *queue, const Reading *reading)
 {
     const Reading *latest = meter->has_doubtful ? &meter->doubtful : &meter->good;
     if (reading->ts == latest->ts)
@@ -124,26 +124,26 @@ static bool is_followed(Meter *meter, Backlog *backlog, const Reading *reading)
     bool is_own = reading->session == latest->session;
     if (!meter->has_rival) {
         if (!is_own)
-            meter->rival = queued(backlog, *reading);
+            meter->rival = queued(queue, *reading);
         meter->has_rival = !is_own;
         return is_own;
     }
     if (!is_own && reading->ts == meter->rival.ts)
         return false;
-    resolve(meter, backlog, &meter->rival, EVENT_VOID);
+    resolve(meter, queue, &meter->rival, EVENT_VOID);
     meter->has_rival = false;
     return true;
 }
 
-void meter_read(Meter *meter, Backlog *backlog, Reading reading)
+void meter_read(Meter *meter, EventQueue *queue, Reading reading)
 {
-    if (meter->has_good && !is_followed(meter, backlog, &reading))
+    if (meter->has_good && !is_followed(meter, queue, &reading))
         return;
-    reading = queued(backlog, reading);
+    reading = queued(queue, reading);
     if (meter->has_doubtful)
-        settle_doubt(meter, backlog, judge(meter, &reading));
+        settle_doubt(meter, queue, judge(meter, &reading));
     if (!meter->has_good || follows(&meter->good, &reading)) {
-        advance(meter, backlog, &reading);
+        advance(meter, queue, &reading);
     } else {
         meter->doubtful = reading;
         meter->has_doubtful = true;
@@ -151,17 +151,17 @@ void meter_read(Meter *meter, Backlog *backlog, Reading reading)
     }
 }
 
-void meter_finish(Meter *meter, Backlog *backlog)
+void meter_finish(Meter *meter, EventQueue *queue)
 {
     if (meter->has_doubtful)
-        settle_doubt(meter, backlog, FALSE_DOUBTFUL);
+        settle_doubt(meter, queue, FALSE_DOUBTFUL);
     // The very last sample counts whichever session took it, and lengthens the last span.
     if (meter->has_rival && !follows(&meter->good, &meter->rival))
-        resolve(meter, backlog, &meter->rival, EVENT_VOID);
+        resolve(meter, queue, &meter->rival, EVENT_VOID);
     else if (meter->has_rival)
-        (meter->has_before ? replace_good : advance)(meter, backlog, &meter->rival);
+        (meter->has_before ? replace_good : advance)(meter, queue, &meter->rival);
     if (meter->has_good)
-        end_run(meter, backlog);
+        end_run(meter, queue);
 }
 
 void meter_report_add(MeterReport *report, const Meter *meter, Text name)

@@ -4,7 +4,7 @@
 #define POWER_METER_H
 
 #include "base/text.h"
-#include "power/backlog.h"
+#include "power/event_queue.h"
 
 // What a trace without rails is told.
 #define METER_NO_RAILS                                                                             \
@@ -29,10 +29,10 @@ typedef struct {
 } Meter;
 
 // Readings come in time order.
-void meter_read(Meter *meter, Backlog *backlog, Reading reading);
+void meter_read(Meter *meter, EventQueue *queue, Reading reading);
 
 // Leaves nothing of this meter pending.
-void meter_finish(Meter *meter, Backlog *backlog);
+void meter_finish(Meter *meter, EventQueue *queue);
 
 // One warning for all the meters with the same trouble. It starts as {0}.
 typedef struct {

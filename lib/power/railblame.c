@@ -1,6 +1,6 @@
-// Runs and rail samples wait in a backlog until the sample that ends their span has come:
+// Runs and rail samples wait in a queue until the sample that ends their span has come:
 //
-//     runs, meters  ->  backlog  ->  shares
+//     runs, meters  ->  queue  ->  shares
 #include "power/railblame.h"
 
 #include "power/meter.h"
@@ -16,7 +16,7 @@ typedef struct {
     TsvReader *table;
     CpuRails rails;
     TimeAxis axis;
-    Backlog backlog;
+    EventQueue queue;
     Runs runs;
     Owners owners;
     Shares shares;
@@ -48,7 +48,7 @@ static double read_khz(Railblame *blame, int column)
 
 static void drain(Railblame *blame)
 {
-    for (const Event *event; (event = backlog_take(&blame->backlog));) {
+    for (const Event *event; (event = event_queue_take(&blame->queue));) {
         if (event->type == EVENT_RUN)
             shares_take_run(&blame->shares, event, blame->runs.cpus.items[event->cpu].rails);
         else if (event->type == EVENT_EDGE)
@@ -64,7 +64,7 @@ static int64_t read_ts(Railblame *blame)
     while (time_axis_is_past_edge(&blame->axis)) {
         int64_t edge_ns = time_axis_cross_edge(&blame->axis);
         runs_cut(&blame->runs, edge_ns);
-        backlog_add(&blame->backlog, (Event){.type = EVENT_EDGE, .start_ns = edge_ns});
+        event_queue_add(&blame->queue, (Event){.type = EVENT_EDGE, .start_ns = edge_ns});
     }
     return ts;
 }
@@ -133,7 +133,7 @@ static void read_rail(Railblame *blame)
     int64_t ts = read_ts(blame);
     time_axis_begin(&blame->axis);
     runs_cut(&blame->runs, ts);
-    meter_read(&blame->meters.items[meter], &blame->backlog,
+    meter_read(&blame->meters.items[meter], &blame->queue,
                (Reading){.ts = ts,
                          .uws = tsv_int(blame->table, blame->column.value),
                          .session = tsv_int_or(blame->table, blame->column.id, 0),
@@ -194,7 +194,7 @@ static void finish(Railblame *blame)
     check_sources(blame);
     MeterReport report = {0};
     for (size_t i = 0; i < blame->meters.count; i++) {
-        meter_finish(&blame->meters.items[i], &blame->backlog);
+        meter_finish(&blame->meters.items[i], &blame->queue);
         meter_report_add(&report, &blame->meters.items[i], blame->meter_names[i]);
     }
     meter_report_tell(&report);
@@ -223,14 +223,14 @@ void railblame_run(TsvReader *table, RailblameOptions options)
                                   tsv_column(table, "name"), tsv_column(table, "label"),
                                   tsv_column(table, "value"), tsv_column(table, "id"),
                                   tsv_column(table, "cluster"), tsv_column(table, "max_khz")}};
-    blame.runs = (Runs){.backlog = &blame.backlog, .traced_until_ns = -TIME_AXIS_MAX_NS};
+    blame.runs = (Runs){.queue = &blame.queue, .traced_until_ns = -TIME_AXIS_MAX_NS};
     blame.shares = (Shares){.owners = &blame.owners, .every_ns = blame.axis.every_ns};
     tsv_take_kinds(table, kinds);
     while (tsv_next(table))
         readers[tsv_kind(table)](&blame);
     finish(&blame);
     cpu_rails_free(&blame.rails);
-    backlog_free(&blame.backlog);
+    event_queue_free(&blame.queue);
     owners_free(&blame.owners);
     shares_free(&blame.shares);
     intern_free(&blame.rail_names);

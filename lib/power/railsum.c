@@ -1,10 +1,10 @@
-// Rows become events in a backlog, and the ledger adds those up as they become known:
+// Rows become events in a queue, and the ledger adds those up as they become known:
 //
-//     counters or batteries, sections  ->  backlog  ->  ledger  ->  usage table
+//     energy or batteries, sections  ->  queue  ->  ledger  ->  usage table
 #include "power/railsum.h"
 
 #include "power/battery.h"
-#include "power/counters.h"
+#include "power/energy.h"
 #include "power/sections.h"
 #include "tsv/time_axis.h"
 #include "tsv/trace_columns.h"
@@ -16,9 +16,9 @@ typedef struct {
     TsvReader *table;
     RailsumOptions options;
     TimeAxis axis;
-    Backlog backlog;
+    EventQueue queue;
     Ledger ledger;
-    Counters counters;
+    Energy energy;
     Batteries batteries;
     Sections sections;
     UsageTable output;
@@ -42,7 +42,7 @@ static void write_windows(Railsum *sum, int64_t interval_ns)
         if (sum->options.group == RAILSUM_BATTERY)
             battery_add_rows(&sum->batteries, window, &sum->output);
         else
-            counters_add_rows(&sum->counters, window, &sum->output);
+            energy_add_rows(&sum->energy, window, &sum->output);
         if (sum->options.slice)
             sum->output.slice = intern_text(&sum->sections.names, number);
         sum->output.sections = window->sections;
@@ -54,7 +54,7 @@ static void write_windows(Railsum *sum, int64_t interval_ns)
 
 static void drain(Railsum *sum)
 {
-    for (const Event *event; (event = backlog_take(&sum->backlog));) {
+    for (const Event *event; (event = event_queue_take(&sum->queue));) {
         ledger_take(&sum->ledger, event);
         if (event->type == EVENT_EDGE)
             write_windows(sum, event->start_ns - sum->axis.every_ns);
@@ -67,10 +67,10 @@ static void pass_time(Railsum *sum)
     battery_end_poll(&sum->batteries);
     while (time_axis_is_past_edge(&sum->axis)) {
         int64_t edge_ns = time_axis_cross_edge(&sum->axis);
-        sections_close_until(&sum->sections, &sum->backlog, edge_ns);
-        backlog_add(&sum->backlog, (Event){.type = EVENT_EDGE, .start_ns = edge_ns});
+        sections_close_until(&sum->sections, &sum->queue, edge_ns);
+        event_queue_add(&sum->queue, (Event){.type = EVENT_EDGE, .start_ns = edge_ns});
     }
-    sections_close_until(&sum->sections, &sum->backlog, sum->axis.now_ns);
+    sections_close_until(&sum->sections, &sum->queue, sum->axis.now_ns);
     if (sum->options.group != RAILSUM_BATTERY) // its sign and unit are known only at the end
         drain(sum);
 }
@@ -96,7 +96,7 @@ static void read_sample(Railsum *sum)
     if (sum->options.group == RAILSUM_BATTERY)
         battery_read(&sum->batteries, sum->table, sum->last_sample_ns);
     else
-        counters_read(&sum->counters, sum->table, sum->last_sample_ns);
+        energy_read(&sum->energy, sum->table, sum->last_sample_ns);
 }
 
 static void read_rows(Railsum *sum)
@@ -108,7 +108,7 @@ static void read_rows(Railsum *sum)
             read_sample(sum);
         } else if (kind == SLICE_OR_BATTERY && sum->options.slice) {
             int64_t ts = read_ts(sum);
-            sections_read(&sum->sections, &sum->backlog, name, ts,
+            sections_read(&sum->sections, &sum->queue, name, ts,
                           time_axis_read_dur(&sum->axis, sum->table));
         } else {
             sum->has_battery = sum->has_battery || battery_is_usable(name);
@@ -139,8 +139,8 @@ static void finish(Railsum *sum)
     if (sum->options.group == RAILSUM_BATTERY)
         battery_finish(&sum->batteries);
     else
-        counters_finish(&sum->counters);
-    sections_close_until(&sum->sections, &sum->backlog, INT64_MAX);
+        energy_finish(&sum->energy);
+    sections_close_until(&sum->sections, &sum->queue, INT64_MAX);
     drain(sum);
     if (sum->options.slice)
         sections_check(&sum->sections, sum->ledger.span_ns / (double)MAX(sum->ledger.spans, 1),
@@ -175,16 +175,16 @@ void railsum_run(TsvReader *table, RailsumOptions options)
                    .sections = sections_make(options.slice),
                    .output = {.options = options},
                    .name = tsv_column(table, "name")};
-    sum.counters = counters_make(table, options.group, &sum.backlog, &sum.ledger);
-    sum.batteries = battery_make(table, &sum.backlog, &sum.ledger);
+    sum.energy = energy_make(table, options.group, &sum.queue, &sum.ledger);
+    sum.batteries = battery_make(table, &sum.queue, &sum.ledger);
     take_kinds(&sum);
     if (!options.slice) // the whole trace is one section
         ledger_take(&sum.ledger, &(Event){.type = EVENT_OPEN, .start_ns = -TIME_AXIS_MAX_NS});
     read_rows(&sum);
     finish(&sum);
-    backlog_free(&sum.backlog);
+    event_queue_free(&sum.queue);
     ledger_free(&sum.ledger);
-    counters_free(&sum.counters);
+    energy_free(&sum.energy);
     battery_free(&sum.batteries);
     sections_free(&sum.sections);
     free(sum.output.rows.items);

@@ -23,12 +23,12 @@ static void settle(Runs *runs, size_t number, int64_t ts)
                   : cpu->max_khz > 0     ? weight_per_ns(cpu->max_khz / 2)
                                          : 1;
     double weight = rate * (double)(end_ns - cpu->settled_ns);
-    backlog_add(runs->backlog, (Event){.type = EVENT_RUN,
-                                       .cpu = (uint16_t)number,
-                                       .subject = cpu->owner,
-                                       .start_ns = cpu->settled_ns,
-                                       .end_ns = end_ns,
-                                       .amount = weight});
+    event_queue_add(runs->queue, (Event){.type = EVENT_RUN,
+                                         .cpu = (uint16_t)number,
+                                         .subject = cpu->owner,
+                                         .start_ns = cpu->settled_ns,
+                                         .end_ns = end_ns,
+                                         .amount = weight});
     for (uint64_t rails = cpu->rails; rails; rails &= rails - 1)
         runs->rail_weights[__builtin_ctzll(rails)] += weight;
     cpu->settled_ns = end_ns;

@@ -2,8 +2,8 @@
 #ifndef POWER_RUNS_H
 #define POWER_RUNS_H
 
-#include "power/backlog.h"
 #include "power/cpu_rails.h"
+#include "power/event_queue.h"
 
 typedef struct {
     uint32_t owner;
@@ -14,9 +14,9 @@ typedef struct {
     bool has_run;
 } CpuRun;
 
-// It starts as {.backlog, .traced_until_ns = the earliest time}.
+// It starts as {.queue, .traced_until_ns = the earliest time}.
 typedef struct {
-    Backlog *backlog;
+    EventQueue *queue;
     ARRAY(CpuRun) cpus;
     double rail_weights[MAX_CPU_RAILS];
     int64_t untraced_ns, traced_until_ns;

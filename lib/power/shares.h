@@ -3,7 +3,7 @@
 #define POWER_SHARES_H
 
 #include "base/stats.h"
-#include "power/backlog.h"
+#include "power/event_queue.h"
 #include "power/owners.h"
 
 typedef struct {

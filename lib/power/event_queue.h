@@ -3,8 +3,8 @@
 // What a rail uses from one sample on is known only at its next. Whatever happens meanwhile waits
 // here, so the other end always knows the power in force. That is a sampling period's worth as a
 // rule; behind a rail that falls silent, the rest goes to a temporary file.
-#ifndef POWER_BACKLOG_H
-#define POWER_BACKLOG_H
+#ifndef POWER_EVENT_QUEUE_H
+#define POWER_EVENT_QUEUE_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -45,33 +45,33 @@ typedef struct {
     uint64_t fetched_place;
     bool has_file;
     int file;
-} Backlog;
+} EventQueue;
 
-void backlog_make_room(Backlog *backlog);
-const Event *backlog_fetch(Backlog *backlog);
-void backlog_replace(Backlog *backlog, uint64_t place, const Event *event);
-void backlog_free(Backlog *backlog);
+void event_queue_make_room(EventQueue *queue);
+const Event *event_queue_fetch(EventQueue *queue);
+void event_queue_replace(EventQueue *queue, uint64_t place, const Event *event);
+void event_queue_free(EventQueue *queue);
 
 // Returns the event's place.
-static inline uint64_t backlog_add(Backlog *backlog, Event event)
+static inline uint64_t event_queue_add(EventQueue *queue, Event event)
 {
-    if (backlog->newest.count == backlog->newest.capacity)
-        backlog_make_room(backlog);
-    backlog->newest.items[backlog->newest.count] = event;
-    return backlog->newest_place + backlog->newest.count++;
+    if (queue->newest.count == queue->newest.capacity)
+        event_queue_make_room(queue);
+    queue->newest.items[queue->newest.count] = event;
+    return queue->newest_place + queue->newest.count++;
 }
 
 // The oldest event, valid until the next call; NULL if there is none, or it is pending.
-static inline const Event *backlog_take(Backlog *backlog)
+static inline const Event *event_queue_take(EventQueue *queue)
 {
-    if (backlog->next == backlog->newest_place + backlog->newest.count)
+    if (queue->next == queue->newest_place + queue->newest.count)
         return NULL;
-    const Event *event = backlog->next < backlog->newest_place
-                             ? backlog_fetch(backlog)
-                             : &backlog->newest.items[backlog->next - backlog->newest_place];
+    const Event *event = queue->next < queue->newest_place
+                             ? event_queue_fetch(queue)
+                             : &queue->newest.items[queue->next - queue->newest_place];
     if (event->type == EVENT_PENDING)
         return NULL;
-    backlog->next++;
+    queue->next++;
     return event;
 }
 

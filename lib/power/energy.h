@@ -1,7 +1,7 @@
 // The cumulative energy counters of a trace, which are rails or the breakdown's consumers and
 // uids, and the rows of railsum that they add up to.
-#ifndef POWER_COUNTERS_H
-#define POWER_COUNTERS_H
+#ifndef POWER_ENERGY_H
+#define POWER_ENERGY_H
 
 #include "base/intern.h"
 #include "base/map.h"
@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     RailsumGroup group;
-    Backlog *backlog;
+    EventQueue *queue;
     Ledger *ledger;
     struct {
         int name, label, subsystem, value, id, uid, package;
@@ -34,18 +34,17 @@ typedef struct {
     ARRAY(EnergyCounter) counters; // numbered like the ledger's meters
     ARRAY(ConsumerRise) rises;     // by name
     ARRAY(Usage) blank_rows;       // numbered like the ledger's groups
-} Counters;
+} Energy;
 
-Counters counters_make(const TsvReader *table, RailsumGroup group, Backlog *backlog,
-                       Ledger *ledger);
+Energy energy_make(const TsvReader *table, RailsumGroup group, EventQueue *queue, Ledger *ledger);
 
 // Takes a rail or energy row.
-void counters_read(Counters *counters, TsvReader *table, int64_t ts);
+void energy_read(Energy *energy, TsvReader *table, int64_t ts);
 
 // Leaves nothing pending, and warns or fails where there was too little to measure.
-void counters_finish(Counters *counters);
+void energy_finish(Energy *energy);
 
-void counters_add_rows(const Counters *counters, const Window *window, UsageTable *table);
-void counters_free(Counters *counters);
+void energy_add_rows(const Energy *energy, const Window *window, UsageTable *table);
+void energy_free(Energy *energy);
 
 #endif
