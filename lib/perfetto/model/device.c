@@ -34,7 +34,7 @@ static Text model_of(Text fingerprint)
 {
     Text part = {0};
     fingerprint = text_head(fingerprint, text_find(fingerprint, ":"));
-    if (text_find(fingerprint, "/") == fingerprint.size)
+    if (!text_contains(fingerprint, "/"))
         return part;
     while (text_split(&fingerprint, '/', &part))
         continue;
