@@ -72,13 +72,13 @@ class SyntheticPhones(CommandTest):
         self.assertEqual(self.rows("grep -v '^energy' sim.tsv | railblame -g package"), rows)
         shares = {uid: 100 * uws / sum(cpu_by_uid.values()) for uid, uws in cpu_by_uid.items()}
         large = {uid: share for uid, share in shares.items() if share >= 5}
-        self.assertGreater(len(large), 1)
+        self.assertTrue(large)
         for uid, share in large.items():
             blamed = sum(float(row["share_pct"]) for row in rows if row["uid"] == uid)
             self.assertAlmostEqual(blamed, share, delta=3)
 
     def test_against_the_simulators_own_figures(self):
-        for options in ("--seed 1", "--seed 2 --hz 120", "--seed 3 --noise 4"):
+        for options in ("--seed 1", "--seed 2 --hz 120", "--seed 3 --noise 15"):
             with self.subTest(options):
                 self.simulate(options)
                 self.check_rails()

@@ -158,7 +158,7 @@ class FaultyCounters(CommandTest):
         self.fails("railsum", trace(rail("LONE", [77])), "no counter has two usable samples")
 
     def test_a_rail_that_falls_silent_holds_up_nothing(self):
-        count = 70000  # more than the backlog keeps in memory
+        count = 70000  # more than the queue keeps in memory
         text = trace(rail("A", range(count)), rail("B", [0, 5], step=(count - 1) * SECOND))
         self.assertEqual(
             cells(self.rows("railsum", text), "name energy_mj"), [f"A {count - 1}.000", "B 5.000"]
