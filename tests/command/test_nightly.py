@@ -131,7 +131,7 @@ class WorkTest(NightTest):
         self.assertIn("F32 Utilization", [row["name"] for row in rows])
         self.assertEqual(self.files(".", "ran"), {})
         self.add("build 10/a\tb.pftrace", LAUNCHES)
-        self.assertRegex(self.night().stderr, "a\tb.pftrace: the name has a tab")
+        self.assertRegex(self.night().stderr, "a.b.pftrace: the name has a tab")
 
 
 class HistoryTest(NightTest):

@@ -18,9 +18,9 @@ BROWSER_OPTIONS = (
 SLICES = {
     "PostHolder.bind": "=cmd()<script>x",
     "deliverInputEvent": "$(touch ran)'\"a&b",
-    "DiffUtil.dispatchUpdates": "`touch ran`</svg><b>@%s{",
+    "DiffUtil.dispatchUpdates": "`:>ran`</svg><b>@%s{    ",
 }
-APP = "$(touch ran)<i>'"
+APP = "$(:>ran)<script>"
 SYMBOLS = {
     "main": '=cmd()"<script>alert(1)</script>',
     "start": "`touch ran` $(touch ran) '\" <img src=x onerror=a> ]]> a_b^c",
