@@ -109,7 +109,7 @@ void energy_read(Energy *energy, TsvReader *table, int64_t ts)
     Text cell = tsv_cell(table, energy->column.name);
     uint32_t name = intern_find(&energy->names, cell);
     if (name == INTERN_ABSENT)
-        name = intern_add(&energy->names, text_trim(cell));
+        name = intern_add(&energy->names, meter_name(table, energy->column.name));
     Reading reading = {.ts = ts,
                        .uws = tsv_int(table, energy->column.value),
                        .session = is_rail ? tsv_int_or(table, energy->column.id, 0) : 0};

@@ -135,6 +135,14 @@ static bool is_followed(Meter *meter, EventQueue *queue, const Reading *reading)
     return true;
 }
 
+Text meter_name(const TsvReader *table, int column)
+{
+    Text name = tsv_trimmed(table, column);
+    if (name.size == 0)
+        tsv_fail(table, "column name is empty; a rail or consumer is known by its name");
+    return name;
+}
+
 void meter_read(Meter *meter, EventQueue *queue, Reading reading)
 {
     if (meter->has_good && !is_followed(meter, queue, &reading))

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "power/event_queue.h"
+#include "tsv/reader.h"
 
 // What a trace without rails is told.
 #define METER_NO_RAILS                                                                             \
@@ -27,6 +28,9 @@ typedef struct {
     bool has_before, has_good, has_doubtful, has_rival;
     uint64_t spans, faults;
 } Meter;
+
+// The name in this row. It fails if there is none, as nameless counters would pass for one.
+Text meter_name(const TsvReader *table, int column);
 
 // Readings come in time order.
 void meter_read(Meter *meter, EventQueue *queue, Reading reading);

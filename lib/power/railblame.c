@@ -101,7 +101,6 @@ static void read_counter(Railblame *blame)
 
 static int add_rail(Railblame *blame, Text name)
 {
-    TRACE_COLUMNS_REQUIRE(blame->table, "name", "value");
     CpuSet cpus;
     RailMatch match =
         cpu_rails_match(&blame->rails, name, tsv_trimmed(blame->table, blame->column.label), &cpus);
@@ -122,7 +121,9 @@ static int add_rail(Railblame *blame, Text name)
 
 static void read_rail(Railblame *blame)
 {
-    uint32_t rail = intern_add(&blame->rail_names, tsv_trimmed(blame->table, blame->column.name));
+    if (blame->meter_of_rail.count == 0)
+        TRACE_COLUMNS_REQUIRE(blame->table, "name", "value");
+    uint32_t rail = intern_add(&blame->rail_names, meter_name(blame->table, blame->column.name));
     if (rail == blame->meter_of_rail.count) {
         int added = add_rail(blame, intern_text(&blame->rail_names, rail));
         ARRAY_PUSH(&blame->meter_of_rail, added);

@@ -116,6 +116,9 @@ static const char *find_whole_runs(TsvReader *table, const Parts *parts, bool is
 {
     *whole = parts->run_count;
     bool could_group = are_groups(parts, parts->run_count);
+    // After a timestamp such as "1.200.000", the cell "400.000" must not pass for 400.
+    if (is_integer && could_group && parts->run_count > 2 && parts->marks[0] == '.')
+        table->decimal_mark = with_mark(table->decimal_mark, ',');
     if (!could_have_decimals(parts))
         return could_group ? NULL : not_a_number;
     char last = last_mark(parts);

@@ -70,6 +70,7 @@ class Freqsum(CommandTest):
             (trace((0, "util Frequency", None, 1)), "try --all"),
             (trace((100, "cpufreq", 0, 1)), "no time passes"),
             (trace((0, "cpufreq", 0, "fast")), "'fast'"),
+            (trace((0, "cpufreq", 0, "400.000")).replace("100000000", "100.000.000"), "thousands"),
             (trace((0, "cpufreq", 2**32, 1)), "a cpu is a number"),
             (trace(*CPU) + trace(*CPU), "earlier than the one before"),
         ):

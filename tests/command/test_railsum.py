@@ -302,6 +302,7 @@ class BadInput(CommandTest):
             (good + good, "earlier than the one before"),
             (good.replace("5100000", "lots"), ":5: .*'lots'"),
             (good.replace("5100000", ""), ":5: .*value"),
+            (trace(rail("", [1, 2])), "name is empty"),
             (trace(rail("A", [1, 2], step=2**62)), "more than 70 years"),
         ):
             with self.subTest(message):
