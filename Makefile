@@ -1,7 +1,10 @@
 # make            builds the programs into build/bin
 # make demo       runs them on the samples, or on TRACE=file
 # make test       builds and runs the tests; tests/*.mk has lint, bench and the others
-# make install    honours PREFIX and DESTDIR
+# make deps       installs the packages that building and the reports need
+# make install    and make uninstall, which honour PREFIX and DESTDIR
+# make dist       packs the latest commit into a tarball in build/
+# make deb        makes a Debian package there
 
 PREFIX ?= /usr/local
 BUILD ?= build
@@ -39,8 +42,9 @@ SCRIPT_NAMES := $(foreach f,$(PIPELINE_FILES),$(if $(findstring .,$f)$(findstrin
 SHARED_NAMES := $(filter-out $(SCRIPT_NAMES),$(PIPELINE_FILES))
 SCRIPTS := $(SCRIPT_NAMES:%=$(BUILD)/bin/%)
 SHARED := $(SHARED_NAMES:%=$(BUILD)/share/tabtrace/%)
+MAN_SECTIONS := 1 5 7
 
-.PHONY: all clean
+.PHONY: all deps install uninstall dist deb clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
@@ -79,6 +83,41 @@ $(SCRIPTS): $(BUILD)/bin/%: pipelines/%
 $(SHARED): $(BUILD)/share/tabtrace/%: pipelines/%
 	@mkdir -p $(@D)
 	@cp -p $< $@
+
+deps:
+	@tests/tools/install-packages build demo
+
+# The shell takes the folder from the environment, so it may have any name.
+install uninstall: export TARGET = $(DESTDIR)$(PREFIX)
+
+# $(call install_files,MODE,FILES,FOLDER)
+install_files = (umask 022 && mkdir -p "$$TARGET/$3") && install -m $1 $2 "$$TARGET/$3"
+
+install: all
+	@$(call install_files,755,$(FILTERS) $(SCRIPTS),bin)
+	@for name in $(SHARED_NAMES); do \
+		$(call install_files,644,pipelines/$$name,share/tabtrace/$$(dirname $$name)) || exit; done
+	@for n in $(MAN_SECTIONS); do $(call install_files,644,man/*.$$n,share/man/man$$n) || exit; done
+	@printf 'Installed tabtrace $(VERSION) in %s\n' "$$TARGET"
+
+# A file of the user's own in share/tabtrace stays, and so does its folder.
+uninstall:
+	@for path in $(patsubst $(BUILD)/%,%,$(FILTERS) $(SCRIPTS) $(SHARED)) \
+		$(foreach n,$(MAN_SECTIONS),$(patsubst man/%,share/man/man$n/%,$(wildcard man/*.$n))); do \
+		rm -f "$$TARGET/$$path" || exit; done
+	@find "$$TARGET/share/tabtrace" -depth -type d -exec rmdir {} \; 2>/dev/null || :
+	@printf 'Removed tabtrace from %s\n' "$$TARGET"
+
+dist:
+	@[ -e .git ] || { echo "make dist packs a commit; run it in a clone" >&2; exit 1; }
+	@git diff --quiet HEAD || echo "warning: changes that are not committed are left out" >&2
+	@mkdir -p $(BUILD)
+	git archive --prefix=tabtrace-$(VERSION)/ -o $(BUILD)/tabtrace-$(VERSION).tar.gz HEAD
+
+deb: all
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) install DESTDIR=$(BUILD)/deb/debian/tabtrace PREFIX=/usr >/dev/null
+	@tests/tools/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

@@ -4,7 +4,11 @@
 
 program=${0##*/}
 # The filters are beside an installed script, and in build/bin for one in the source tree.
-PATH=$(dirname "$0"):${share:?}/../build/bin:$PATH
+# A folder that is on PATH keeps its place, or /usr/bin would get ahead of the user's own adb.
+case :$PATH: in
+*":$(dirname "$0"):"*) PATH=${share:?}/../build/bin:$PATH ;;
+*) PATH=$(dirname "$0"):${share:?}/../build/bin:$PATH ;;
+esac
 
 warning() {
     printf '%s: warning: %s\n' "$program" "$*" >&2
