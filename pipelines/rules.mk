@@ -29,7 +29,7 @@ tabtrace_traces := pftrace perfetto-trace pftrace.gz pftrace.zst systrace
 # $(call tabtrace_perfetto,TABLE,KINDS,FILTER), where no kinds stand for all.
 tabtrace_perfetto = $(foreach suffix,$(tabtrace_traces),\
 	$(eval $(call tabtrace_rule,$1,$(suffix),pftrace2tsv $(if $2,-k $$(tabtrace_$2)) | $3)))
-tabtrace_stacks = $(call tabtrace_perfetto,$1,samples,$2) \
+tabtrace_stacks = $(call tabtrace_perfetto,$1,samples,c++filt -n | $2) \
 	$(foreach schema,time-profile cpu-profile,\
 	$(eval $(call tabtrace_rule,$1,$(schema).xml,xct2tsv | $2)))
 

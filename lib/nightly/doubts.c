@@ -74,31 +74,47 @@ static void doubt_headlines(Outcome *outcome, Night *night)
                                     TEXT_ARGS(item)));
 }
 
-static void doubt_scenario(Outcome *outcome, Night *night, const char *scenario)
+// Returns whether it has too few runs.
+static bool doubt_scenario(Outcome *outcome, Night *night, const char *scenario)
 {
     Runs runs = night_scenario(night_build(night, night->newest), scenario);
     if (runs.first == runs.end) {
         night_list(&outcome->notes, night_format(night, "%s was recorded in %s, but not in %s",
                                                  scenario, night->baseline, night->newest));
-        return;
+        return false;
     }
+    bool has_too_few = false;
     const Sheet *compare = &outcome->compare;
     for (size_t i = 0; i < outcome->headlines.count; i++) {
         size_t row = outcome->headlines.items[i];
         Text verdict = sheet_text(compare, row, "verdict");
         if (!choice_is(sheet_text(compare, row, "scenario"), scenario))
             continue;
-        if (text_is(verdict, "too-few"))
-            night_list(&outcome->notes,
-                       night_format(night,
-                                    "%s has too few runs to tell a change from noise; "
-                                    "record at least %zu of each build",
-                                    scenario, change_runs_needed(&night->options.criteria)));
+        has_too_few |= text_is(verdict, "too-few");
         if (text_is(verdict, "removed"))
             night_list(&outcome->notes,
                        night_format(night, "%s lacks measures of %s that the baseline has",
                                     scenario, sheet_text(compare, row, "name").data));
     }
+    return has_too_few;
+}
+
+static void doubt_scenarios(Outcome *outcome, Night *night)
+{
+    Names scenarios = night_scenarios(night);
+    Buffer too_few = {0};
+    for (size_t i = 0; i < scenarios.count; i++)
+        if (doubt_scenario(outcome, night, scenarios.items[i]))
+            buffer_append_listed(&too_few, text_of(scenarios.items[i]));
+    if (too_few.size > 0)
+        night_list(&outcome->notes,
+                   night_format(night,
+                                "too few runs to tell a change from noise in %s; record at least "
+                                "%zu of each build",
+                                buffer_string(&too_few),
+                                change_runs_needed(&night->options.criteria)));
+    buffer_free(&too_few);
+    free(scenarios.items);
 }
 
 void doubts_add(Outcome *outcome, Night *night)
@@ -108,10 +124,7 @@ void doubts_add(Outcome *outcome, Night *night)
         doubt_process(outcome, night);
     if (night->options.headlines)
         doubt_headlines(outcome, night);
-    Names scenarios = night_scenarios(night);
-    for (size_t i = 0; i < scenarios.count; i++)
-        doubt_scenario(outcome, night, scenarios.items[i]);
-    free(scenarios.items);
+    doubt_scenarios(outcome, night);
     if (night->baseline && outcome->headlines.count == 0)
         night_list(&outcome->notes, "only power, frames and launches fail the job by default; "
                                     "name other measures with HEADLINES");

@@ -48,13 +48,15 @@ bool headlines_is_of_app(const char *name, const char *app)
 
 bool headlines_include(const Night *night, const Figure *figure, const char *app)
 {
-    static const struct {
+    // The launcher often draws more frames than the app that it starts, so a guessed app does not
+    // narrow the launches.
+    const struct {
         const char *table, *measures;
         bool is_per_app;
     } defaults[] = {
         {"total", "avg_mw cpu_mw", false},
         {"frames", "cpu_p50_ms cpu_p90_ms overrun_p90_ms", true},
-        {"start", "ttid_ms ttfd_ms", true},
+        {"start", "ttid_ms ttfd_ms", night->options.process != NULL},
     };
     for (size_t i = 0; i < COUNT_OF(defaults); i++)
         if (strcmp(figure->table, defaults[i].table) == 0 &&

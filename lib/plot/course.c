@@ -8,7 +8,8 @@ enum { HEIGHT = 260, COLUMNS = 400, POWER_STEPS = 160, KEY_LETTERS = 24 };
 
 static const int colours[] = {SCRIPT_BLUE, 0xe8913a, 0x4fa37a, 0xb5609e,
                               0x62b6d9,    0xd9c04a, 0x8a6b55, 0xb8c0ca};
-enum { MAX_SERIES = COUNT_OF(colours), OTHERS = MAX_SERIES - 1, LIGHT_BLUE = 0x8fb3dc };
+enum { MAX_SERIES = COUNT_OF(colours), OTHERS = MAX_SERIES - 1 };
+enum { LIGHT_BLUE = 0x8fb3dc, AMBER = 0xe8b04a };
 
 typedef struct {
     double start_ns, span_s;
@@ -160,37 +161,59 @@ void plot_power(Buffer *script, const Sheet *sheet)
     free(steps);
 }
 
+typedef enum { NO_FRAME, ON_TIME, SHOWN_LATE, OVER_BUDGET } Lateness;
+
 typedef struct {
     double at_s, ms, budget_ms;
-    bool is_set, is_late;
+    Lateness lateness;
 } Frame;
+
+// A frame that started late may be short and still miss, so its time counts from when it was due.
+static Frame frame_at(Course course, const Sheet *sheet, size_t row)
+{
+    Frame frame = {.at_s = seconds_at(course, sheet, row),
+                   .budget_ms = height_at(sheet, row, "budget_ms")};
+    double ms = sheet_number(sheet, row, "budget_ms") + sheet_number(sheet, row, "overrun_ms");
+    frame.ms = isnan(ms) ? height_at(sheet, row, "dur_ms") : fmax(ms, 0);
+    frame.lateness = height_at(sheet, row, "janky") == 0 ? ON_TIME
+                     : frame.ms > frame.budget_ms        ? OVER_BUDGET
+                                                         : SHOWN_LATE;
+    return frame;
+}
 
 // Of the frames in a column, a late one is shown before any other, and then the longest.
 void plot_frames(Buffer *script, const Sheet *sheet)
 {
+    static const struct {
+        const char *title;
+        unsigned colour;
+    } keys[] = {[ON_TIME] = {"on time", LIGHT_BLUE},
+                [SHOWN_LATE] = {"shown late", AMBER},
+                [OVER_BUDGET] = {"over budget", SCRIPT_RED}};
     Course course = course_of(sheet);
     Frame *frames = memory_zeroed(COLUMNS, sizeof *frames);
     for (size_t row = 0; row < sheet->row_count; row++) {
-        Frame frame = {seconds_at(course, sheet, row), height_at(sheet, row, "dur_ms"),
-                       height_at(sheet, row, "budget_ms"), true,
-                       height_at(sheet, row, "janky") > 0};
+        Frame frame = frame_at(course, sheet, row);
         Frame *shown = &frames[column_at(course, sheet, row, COLUMNS)];
-        if (frame.is_late != shown->is_late ? frame.is_late : frame.ms >= shown->ms)
+        if (frame.lateness != shown->lateness ? frame.lateness > shown->lateness
+                                              : frame.ms >= shown->ms)
             *shown = frame;
     }
     begin(script, "frame time, ms", -0.01 * course.span_s, 1.01 * course.span_s);
     buffer_append(script, TEXT("$frames << END\n"));
     for (const Frame *frame = frames; frame < frames + COLUMNS; frame++)
-        if (frame->is_set)
-            buffer_printf(script, "%.6f %.3f %.3f %.3f\n", frame->at_s,
-                          frame->is_late ? 0 : frame->ms, frame->is_late ? frame->ms : 0,
-                          frame->budget_ms);
+        if (frame->lateness != NO_FRAME)
+            buffer_printf(script, "%.6f %.3f %.3f %d\n", frame->at_s, frame->ms, frame->budget_ms,
+                          (int)frame->lateness);
+    buffer_append(script, TEXT("END\nplot "));
+    for (int i = ON_TIME; i <= OVER_BUDGET; i++)
+        buffer_printf(script,
+                      "$frames using 1:($4 == %d ? $2 : 0) with impulses linewidth 2 "
+                      "linecolor '#%06x' title '%s', ",
+                      i, keys[i].colour, keys[i].title);
     buffer_printf(script,
-                  "END\nplot $frames using 1:2 with impulses linewidth 2 linecolor '#%06x' title "
-                  "'on time', $frames using 1:3 with impulses linewidth 2 linecolor '#%06x' title "
-                  "'late', $frames using 1:4 with steps dashtype 2 linecolor '#%06x' title "
-                  "'budget'\n",
-                  (unsigned)LIGHT_BLUE, (unsigned)SCRIPT_RED, (unsigned)SCRIPT_INK);
+                  "$frames using 1:3 with steps dashtype 2 linecolor '#%06x' title 'budget'\n",
+                  (unsigned)SCRIPT_INK);
     free(frames);
 }
 

@@ -5,6 +5,9 @@
 
 enum { ROW_PIXELS = 17, MAX_DEPTH = 64, LEAST_PIXELS = 4 };
 
+// Above this depth only boxes with room for a name are drawn, or thin spires would set the height.
+enum { SPIRE_DEPTH = 28, LEAST_SPIRE_PIXELS = 27 };
+
 typedef struct {
     Text frames; // those that are not drawn yet
     double weight;
@@ -46,7 +49,8 @@ static void add_level(Flame *flame, Stack *stacks, size_t count, double left, in
         }
         if (frame.size == 0) // the caller's own time, which is left as a gap at its right
             continue;
-        if (pixels >= LEAST_PIXELS && depth < MAX_DEPTH) {
+        if (pixels >= (depth < SPIRE_DEPTH ? LEAST_PIXELS : LEAST_SPIRE_PIXELS) &&
+            depth < MAX_DEPTH) {
             script_box(&flame->boxes, &(ScriptBox){left, left + pixels, depth, depth + 1,
                                                    colour_of(frame), frame, pixels});
             flame->height = MAX(flame->height, depth + 1);

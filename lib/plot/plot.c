@@ -1,5 +1,7 @@
 #include "plot/plot.h"
 
+#include <math.h>
+
 static void plot_history(Buffer *script, const Sheet *sheet)
 {
     static const char *const series[] = {"scenario", "table", "name", "measure"};
@@ -18,6 +20,11 @@ static void plot_history(Buffer *script, const Sheet *sheet)
     free(points.items);
 }
 
+static void plot_slices(Buffer *script, const Sheet *sheet)
+{
+    plot_timeline(script, sheet, NAN);
+}
+
 void plot_any(Buffer *script, const Sheet *sheet)
 {
     // The first whose columns are there is the one. Those without a function are bars.
@@ -29,7 +36,7 @@ void plot_any(Buffer *script, const Sheet *sheet)
         {"build measure value", .plot = plot_history},
         {"name avg_mw seconds ts", .plot = plot_power},
         {"ts dur_ms budget_ms janky", .plot = plot_frames},
-        {"ts dur thread depth slice", .plot = plot_timeline},
+        {"ts dur thread depth slice", .plot = plot_slices},
         {"ts thread depth", .plot = plot_depth},
         {"stack weight", .plot = plot_flame},
         {"name avg_mw", NULL, "slice name", "avg_mw"},

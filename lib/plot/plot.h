@@ -11,11 +11,13 @@ void plot_any(Buffer *script, const Sheet *sheet);
 // A bar for each of the largest rows. `label` names one or more columns, separated by spaces.
 void plot_bars(Buffer *script, const Sheet *sheet, const char *label, const char *measure);
 
-void plot_power(Buffer *script, const Sheet *sheet);    // railsum --every
-void plot_frames(Buffer *script, const Sheet *sheet);   // janksum -f
-void plot_timeline(Buffer *script, const Sheet *sheet); // jankblame -x
-void plot_flame(Buffer *script, const Sheet *sheet);    // stacksum -v folded
-void plot_depth(Buffer *script, const Sheet *sheet);    // stacksum -v chart
+void plot_power(Buffer *script, const Sheet *sheet);  // railsum --every
+void plot_frames(Buffer *script, const Sheet *sheet); // janksum -f
+void plot_flame(Buffer *script, const Sheet *sheet);  // stacksum -v folded
+void plot_depth(Buffer *script, const Sheet *sheet);  // stacksum -v chart
+
+// For jankblame -x. `deadline_ts` is NAN if it is not known.
+void plot_timeline(Buffer *script, const Sheet *sheet, double deadline_ts);
 
 // One run's value. The runs of a build follow each other, and the builds are in order.
 typedef struct {

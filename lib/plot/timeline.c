@@ -61,7 +61,7 @@ static void add_slice(Buffer *script, const Lanes *lanes, const Sheet *sheet, si
     script_box(script, &box);
 }
 
-void plot_timeline(Buffer *script, const Sheet *sheet)
+void plot_timeline(Buffer *script, const Sheet *sheet, double deadline_ts)
 {
     Lanes lanes = find_lanes(sheet);
     script_begin(script, SCRIPT_WIDTH, 56 + (int)(lanes.height * ROW_PIXELS));
@@ -75,6 +75,12 @@ void plot_timeline(Buffer *script, const Sheet *sheet)
                         lanes.tops[lane] - 0.5);
     for (size_t row = 0; row < sheet->row_count; row++)
         add_slice(script, &lanes, sheet, row);
+    double deadline_ms = (deadline_ts - lanes.start_ns) / 1e6;
+    if (deadline_ms >= 0 && deadline_ms <= lanes.span_ms)
+        buffer_printf(script,
+                      "set arrow from %.6f,graph 0 to %.6f,graph 1 nohead dashtype 2 "
+                      "linecolor '#%06x'\n",
+                      deadline_ms, deadline_ms, (unsigned)SCRIPT_RED);
     script_end_without_data(script);
     intern_free(&lanes.names);
 }

@@ -12,6 +12,14 @@ static void add_rows_with(Choice *rows, const Choice *from, const Sheet *sheet,
             ARRAY_PUSH(rows, from->items[i]);
 }
 
+static bool is_slight(const Page *page, size_t row)
+{
+    const Sheet *compare = &page->outcome->compare;
+    return sheet_number(compare, row, "delta") == 0 ||
+           fabs(sheet_number(compare, row, "delta_pct")) <
+               page->night->options.criteria.min_delta_pct;
+}
+
 void section_changes(Page *page)
 {
     const Outcome *outcome = page->outcome;
@@ -21,8 +29,13 @@ void section_changes(Page *page)
     Choice rows = {0};
     add_rows_with(&rows, &outcome->headlines, &outcome->compare, "worse");
     add_rows_with(&rows, &outcome->headlines, &outcome->compare, "better");
-    size_t same = outcome->judged - rows.count;
-    add_rows_with(&rows, &outcome->headlines, &outcome->compare, "too-few added removed");
+    Choice unsure = {0};
+    add_rows_with(&unsure, &outcome->headlines, &outcome->compare, "too-few added removed");
+    for (size_t i = 0; i < unsure.count; i++)
+        if (!is_slight(page, unsure.items[i]))
+            ARRAY_PUSH(&rows, unsure.items[i]);
+    free(unsure.items);
+    size_t same = outcome->headlines.count - rows.count;
     page_open_section(page, "changed", "What changed");
     if (rows.count > 0)
         measures_add_table(page, &rows, true);

@@ -15,12 +15,24 @@ static void add_table(Page *page, const Run *run, const char *table, size_t most
     exhibit_free(&exhibit);
 }
 
-static void add_plot(Page *page, const Run *run, const char *table,
+static void add_plot(Page *page, const Run *run, const char *table, const char *x_column,
                      void (*plot)(Buffer *, const Sheet *), const char *caption)
 {
     Exhibit exhibit = exhibit_read(page, run, table);
+    exhibit_keep_filled(&exhibit, x_column);
     exhibit_plot(page, &exhibit, plot, caption);
     exhibit_free(&exhibit);
+}
+
+static void add_warnings(Page *page, const Run *run, const char *table)
+{
+    Names messages = exhibit_warnings(page->night, run, table);
+    for (size_t i = 0; i < messages.count; i++) {
+        html_markup(page->out, "<p class=\"warning\">Note: ");
+        html_cell(page->out, text_of(messages.items[i]));
+        html_markup(page->out, "</p>\n");
+    }
+    free(messages.items);
 }
 
 void section_power(Page *page, const Scenario *scenario)
@@ -52,11 +64,12 @@ void section_power(Page *page, const Scenario *scenario)
     if (!run)
         return;
     page_open_section(page, "power", "Power");
-    add_plot(page, run, "power", plot_power, "Power over time, in the median run.");
+    add_plot(page, run, "power", "ts", plot_power, "Power over time, in the median run.");
     add_table(page, run, "subsystems", MAX_ROWS, subsystems, "Measured by the power rails.");
     add_table(page, run, "blame", MAX_PROCESSES, processes,
               "The CPU rails' energy, split by an estimate.");
     add_table(page, run, "battery", 1, battery, "The battery's own gauge.");
+    add_warnings(page, run, "battery");
     page_close_section(page);
 }
 
@@ -83,9 +96,11 @@ void section_gpu(Page *page, const Scenario *scenario)
     Choice rows = choice_all(&shares.sheet);
     choice_where_in(&rows, &shares.sheet, "unit", "% percent Percentage");
     choice_keep(&rows, &shares.sheet);
+    exhibit_keep_filled(&shares, "mean");
     page_open_section(page, "gpu", "GPU counters");
     exhibit_plot(page, &shares, plot_counters, "The highest of the counters in percent.");
     exhibit_table(page, &counters, MAX_COUNTERS, columns, "Each counter over the whole run.");
+    add_warnings(page, run, "gpu");
     page_close_section(page);
     exhibit_free(&counters);
     exhibit_free(&shares);
@@ -105,8 +120,8 @@ void section_hot_functions(Page *page, const Scenario *scenario)
         return;
     page_open_section(page, "hot", "Hot functions");
     add_table(page, run, "heavy", MAX_ROWS, columns, "By their own time, in the median run.");
-    add_plot(page, run, "folded", plot_flame,
+    add_plot(page, run, "folded", "weight", plot_flame,
              "Flame graph: callers are below, and width is the share of the samples.");
-    add_plot(page, run, "chart", plot_depth, "Stack depth over time, by thread.");
+    add_plot(page, run, "chart", "ts", plot_depth, "Stack depth over time, by thread.");
     page_close_section(page);
 }

@@ -81,6 +81,26 @@ void exhibit_plot(Page *page, const Exhibit *exhibit, void (*plot)(Buffer *, con
     exhibit_source(page, exhibit, caption);
 }
 
+void exhibit_keep_filled(Exhibit *exhibit, const char *column)
+{
+    Choice rows = choice_all(&exhibit->sheet);
+    choice_where_matches(&rows, &exhibit->sheet, column, TEXT("?*"));
+    choice_keep(&rows, &exhibit->sheet);
+}
+
+Names exhibit_warnings(Night *night, const Run *run, const char *tables)
+{
+    Names messages = {0};
+    for (size_t row = 0; row < run->log.row_count; row++) {
+        Text message = sheet_text(&run->log, row, "message");
+        message = text_from(message, text_find(message, "warning: "));
+        if (text_lists(tables, sheet_text(&run->log, row, "table")) &&
+            text_skip(&message, "warning: "))
+            night_list(&messages, night_keep(night, message));
+    }
+    return messages;
+}
+
 void exhibit_free(Exhibit *exhibit)
 {
     sheet_free(&exhibit->sheet);

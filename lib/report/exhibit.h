@@ -27,6 +27,12 @@ void exhibit_table(Page *page, const Exhibit *exhibit, size_t most, const Column
 void exhibit_plot(Page *page, const Exhibit *exhibit, void (*plot)(Buffer *, const Sheet *),
                   const char *caption);
 
+// Removes the rows whose cell is empty, which a plot would refuse.
+void exhibit_keep_filled(Exhibit *exhibit, const char *column);
+
+// What the filters of these tables, which are separated by spaces, warned of in the run.
+Names exhibit_warnings(Night *night, const Run *run, const char *tables);
+
 void exhibit_free(Exhibit *exhibit);
 
 #endif

@@ -26,10 +26,11 @@ static void section_times(Page *page, const Scenario *scenario, const Run *run)
         {0},
     };
     Exhibit times = read_of_app(page, scenario, run, "times");
+    exhibit_keep_filled(&times, "ts");
     Exhibit frames = exhibit_read(page, run, "frames");
     page_open_section(page, "frames", "Frame times");
     exhibit_plot(page, &times, plot_frames,
-                 "The app's frames against the budget, in the run with the most late ones.");
+                 "The app's frames from when each was due, in the run with the most late ones.");
     exhibit_table(page, &frames, MAX_PROCESSES, columns, "From a frame's start to its end.");
     page_close_section(page);
     exhibit_free(&times);
@@ -80,23 +81,30 @@ static void section_causes(Page *page, const Scenario *scenario, const Exhibit *
 
 static void add_timeline(Page *page, const Exhibit *jank, Text frame, Text pid)
 {
-    for (size_t row = 0; row < jank->sheet.row_count; row++)
-        if (text_equal(sheet_text(&jank->sheet, row, "frame"), frame) &&
-            text_equal(sheet_text(&jank->sheet, row, "pid"), pid))
-            add_evidence(page, &jank->sheet, row);
+    const Sheet *late = &jank->sheet;
+    double deadline_ts = NAN;
+    for (size_t row = 0; row < late->row_count; row++)
+        if (text_equal(sheet_text(late, row, "frame"), frame) &&
+            text_equal(sheet_text(late, row, "pid"), pid)) {
+            add_evidence(page, late, row);
+            deadline_ts = sheet_number(late, row, "ts") + 1e6 * sheet_number(late, row, "dur_ms") -
+                          1e6 * sheet_number(late, row, "overrun_ms");
+        }
     Exhibit slices = exhibit_read(page, jank->run, "worst");
+    exhibit_keep_filled(&slices, "dur");
     Choice rows = choice_all(&slices.sheet);
     choice_where_is(&rows, &slices.sheet, "frame", frame);
     choice_keep(&rows, &slices.sheet);
     Buffer script = {0};
-    plot_timeline(&script, &slices.sheet);
+    plot_timeline(&script, &slices.sheet, deadline_ts);
     page_plot(page, &script, "Timeline of the frame");
     exhibit_free(&slices);
 }
 
-static void section_worst(Page *page, const Exhibit *jank)
+static void section_worst(Page *page, const Scenario *scenario, const Exhibit *jank)
 {
-    Exhibit worst = exhibit_read(page, jank->run, "worst");
+    Exhibit worst = read_of_app(page, scenario, jank->run, "worst");
+    exhibit_keep_filled(&worst, "dur");
     const Sheet *slices = &worst.sheet;
     if (slices->row_count > 0) {
         page_open_section(page, "worst", "The worst frames");
@@ -106,7 +114,8 @@ static void section_worst(Page *page, const Exhibit *jank)
                 add_timeline(page, jank, frame, sheet_text(slices, row, "pid"));
         }
         exhibit_source(page, &worst,
-                       "The slices that each frame waited for; the guilty one is red.");
+                       "The slices that each frame waited for. The guilty one is red, and the "
+                       "dashed line is the deadline.");
         page_close_section(page);
     }
     exhibit_free(&worst);
@@ -121,7 +130,7 @@ void sections_of_frames(Page *page, const Scenario *scenario)
     Exhibit jank = read_of_app(page, scenario, run, "jank");
     if (jank.sheet.row_count > 0) {
         section_causes(page, scenario, &jank);
-        section_worst(page, &jank);
+        section_worst(page, scenario, &jank);
     }
     exhibit_free(&jank);
 }

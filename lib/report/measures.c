@@ -1,5 +1,7 @@
 #include "report/measures.h"
 
+#include <float.h>
+
 #include "nightly/headlines.h"
 
 typedef struct {
@@ -53,7 +55,9 @@ void measures_add_name(Page *page, size_t row, bool names_scenario)
     const Sheet *compare = &page->outcome->compare;
     Figure figure = headlines_figure_of(compare, row);
     Title title = title_of(&figure);
-    const char *name = strcmp(figure.table, "total") == 0 ? "all rails" : figure.name;
+    const char *name = strcmp(figure.table, "total") == 0 ? "all rails"
+                       : *figure.name                     ? figure.name
+                                                          : "(no name)";
     html_markup(page->out, "<b>");
     html_cell(page->out, text_of(title.name_leads ? name : title.words));
     html_markup(page->out, "</b> ");
@@ -67,11 +71,37 @@ void measures_add_name(Page *page, size_t row, bool names_scenario)
     html_markup(page->out, "</small>");
 }
 
-void measures_add_percent(Page *page, double percent)
+static const char *unit_of(const Sheet *compare, size_t row)
 {
-    html_markup(page->out, percent >= 0.05 ? "+" : "");
-    html_number(page->out, percent, 1);
-    html_markup(page->out, isnan(percent) ? "" : "&nbsp;%");
+    static const struct {
+        const char *suffix, *unit;
+    } units[] = {
+        {"_mw", "&nbsp;mW"}, {"_ms", "&nbsp;ms"}, {"_ma", "&nbsp;mA"}, {"_pct", "&nbsp;%"}};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (text_ends_with(sheet_text(compare, row, "measure"), units[i].suffix))
+            return units[i].unit;
+    return "";
+}
+
+void measures_add_value(Page *page, size_t row)
+{
+    const Sheet *compare = &page->outcome->compare;
+    html_markup(page->out, "<strong>");
+    html_number(page->out, sheet_number(compare, row, "new"), HTML_SIGNIFICANT);
+    buffer_printf(page->out, "<span>%s</span></strong> ", unit_of(compare, row));
+}
+
+// A percentage of nothing, or of a figure with a sign such as an overrun, would mislead.
+void measures_add_delta(Page *page, size_t row)
+{
+    const Sheet *compare = &page->outcome->compare;
+    bool is_relative =
+        sheet_number(compare, row, "old") > 0 && sheet_number(compare, row, "new") >= 0;
+    double delta = sheet_number(compare, row, is_relative ? "delta_pct" : "delta");
+    html_markup(page->out, delta >= (is_relative ? 0.05 : DBL_MIN) ? "+" : "");
+    html_number(page->out, delta, is_relative ? 1 : HTML_SIGNIFICANT);
+    if (!isnan(delta))
+        html_markup(page->out, is_relative ? "&nbsp;%" : unit_of(compare, row));
 }
 
 static void add_change(Page *page, size_t row, bool names_scenario)
@@ -85,7 +115,7 @@ static void add_change(Page *page, size_t row, bool names_scenario)
     html_markup(out, "</td><td class=\"number\">");
     html_number(out, sheet_number(compare, row, "new"), HTML_SIGNIFICANT);
     html_markup(out, "</td><td class=\"number\">");
-    measures_add_percent(page, sheet_number(compare, row, "delta_pct"));
+    measures_add_delta(page, row);
     html_markup(out, "</td><td class=\"number minor\">");
     html_cell(out, sheet_text(compare, row, "p_value"));
     html_markup(out, "</td><td class=\"word\">");

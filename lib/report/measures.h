@@ -9,7 +9,10 @@ Choice measures_of(const Page *page, const Scenario *scenario);
 // What the row measures, in two lines.
 void measures_add_name(Page *page, size_t row, bool names_scenario);
 
-void measures_add_percent(Page *page, double percent);
+// The row's new value with its unit, and how far that is from the old one.
+void measures_add_value(Page *page, size_t row);
+void measures_add_delta(Page *page, size_t row);
+
 void measures_add_table(Page *page, const Choice *rows, bool names_scenario);
 
 #endif

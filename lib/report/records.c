@@ -7,25 +7,6 @@ static bool has_status(const Run *run, size_t row, const char *status)
     return text_is(sheet_text(&run->log, row, "status"), status);
 }
 
-// Every filter repeats the reader's warnings, so those of the reader and of the energy sums do.
-static bool is_warning(const Run *run, size_t row)
-{
-    return has_status(run, row, "warning") &&
-           text_lists("input rails battery", sheet_text(&run->log, row, "table"));
-}
-
-static Names messages_of(Night *night, const Run *run)
-{
-    Names messages = {0};
-    for (size_t row = 0; row < run->log.row_count; row++) {
-        Text message = sheet_text(&run->log, row, "message");
-        message = text_from(message, text_find(message, "warning: "));
-        if (is_warning(run, row) && text_skip(&message, "warning: "))
-            night_list(&messages, night_keep(night, message));
-    }
-    return messages;
-}
-
 size_t sections_count_losses(Page *page, const Scenario *scenario)
 {
     size_t count = 0;
@@ -49,7 +30,8 @@ void section_loss(Page *page, const Scenario *scenario)
     page_open_section(page, "loss", "Data loss");
     size_t empty_size = page->out->size;
     for (const Run *run = scenario->runs.first; run < scenario->runs.end; run++) {
-        Names messages = messages_of(page->night, run);
+        // The other filters only repeat the reader's warnings.
+        Names messages = exhibit_warnings(page->night, run, "input rails");
         for (size_t i = 0; i < messages.count; i++) {
             html_markup(page->out, "<p class=\"evidence\">");
             html_element(page->out, "b", run->name);
@@ -99,8 +81,10 @@ static void add_skipped(Page *page, const Run *run)
 
 void section_files(Page *page, const Scenario *scenario)
 {
-    html_markup(page->out, "<details class=\"files\"><summary>Every run's tables, and what was "
-                           "not recorded</summary>\n<dl>\n");
+    buffer_printf(page->out,
+                  "<details class=\"files\"%s><summary>Every run's tables, and what was not "
+                  "recorded</summary>\n<dl>\n",
+                  scenario->runs.first->tables.count == 0 ? " open" : "");
     for (const Run *run = scenario->runs.first; run < scenario->runs.end; run++)
         add_links(page, run);
     add_skipped(page, scenario->runs.first);

@@ -42,6 +42,30 @@ static void add_items(Page *page, const Names *sentences)
         html_element(page->out, "li", sentences->items[i]);
 }
 
+static bool names_scenario(const Sheet *sheet, const Choice *rows, const Scenario *scenario)
+{
+    for (size_t i = 0; i < rows->count; i++)
+        if (choice_is(sheet_text(sheet, rows->items[i], "scenario"), scenario->name))
+            return true;
+    return false;
+}
+
+static void add_navigation(Page *page, const Scenarios *scenarios)
+{
+    const Outcome *outcome = page->outcome;
+    html_markup(page->out, "<nav>");
+    for (size_t i = 0; i < scenarios->count; i++) {
+        const Scenario *scenario = &scenarios->items[i];
+        bool has_failed = names_scenario(&outcome->compare, &outcome->worse, scenario) ||
+                          names_scenario(&outcome->check, &outcome->broken, scenario);
+        buffer_printf(page->out, "<a href=\"#scenario-%zu\"%s>", i + 1,
+                      has_failed ? " class=\"bad\"" : "");
+        html_text(page->out, scenario->name);
+        html_markup(page->out, "</a> ");
+    }
+    html_markup(page->out, "</nav>\n");
+}
+
 static void add_verdict(Page *page, const Scenarios *scenarios)
 {
     Night *night = page->night;
@@ -67,13 +91,9 @@ static void add_verdict(Page *page, const Scenarios *scenarios)
                          night_format(night, "%s lost data in %s, so its figures may be off",
                                       scenarios->items[i].name, night_count(night, losses, "run")));
     }
-    html_markup(page->out, "</ul>\n<nav>");
-    for (size_t i = 0; i < scenarios->count; i++) {
-        buffer_printf(page->out, "<a href=\"#scenario-%zu\">", i + 1);
-        html_text(page->out, scenarios->items[i].name);
-        html_markup(page->out, "</a> ");
-    }
-    html_markup(page->out, "</nav>\n</header>\n");
+    html_markup(page->out, "</ul>\n");
+    add_navigation(page, scenarios);
+    html_markup(page->out, "</header>\n");
 }
 
 // Such as "6 runs · com.example.feed · Pixel 8".
@@ -81,7 +101,7 @@ static void add_setting(Page *page, const Scenario *scenario)
 {
     size_t count = (size_t)(scenario->runs.end - scenario->runs.first);
     buffer_printf(page->out, "<p class=\"setting\">%s", night_count(page->night, count, "run"));
-    if (strcmp(scenario->app, "*") != 0) {
+    if (*scenario->app && strcmp(scenario->app, "*") != 0) {
         html_markup(page->out, " · ");
         html_cell(page->out, text_of(scenario->app));
     }

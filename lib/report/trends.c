@@ -30,15 +30,14 @@ static void add_trend(Page *page, const Scenario *scenario, size_t row)
     TrendPoints points = points_of(page->night, scenario, figure);
     html_markup(page->out, "<div class=\"card\"><p>");
     measures_add_name(page, row, false);
-    html_markup(page->out, "</p><p class=\"now\"><strong>");
-    html_number(page->out, sheet_number(compare, row, "new"), HTML_SIGNIFICANT);
-    html_markup(page->out, "</strong> ");
+    html_markup(page->out, "</p><p class=\"now\">");
+    measures_add_value(page, row);
     if (!text_is(verdict, "added")) {
-        measures_add_percent(page, sheet_number(compare, row, "delta_pct"));
+        measures_add_delta(page, row);
         page_verdict(page, verdict);
     }
     html_markup(page->out, "</p>\n");
-    if (points.count > 0) {
+    if (points.count > 1) {
         Buffer script = {0};
         plot_trend(&script, &points, text_is(verdict, "worse"));
         page_plot(page, &script, "Trend over the builds");
@@ -76,7 +75,8 @@ void section_trends(Page *page, const Scenario *scenario)
         for (size_t i = 0; i < shown.count; i++)
             add_trend(page, scenario, shown.items[i]);
         html_markup(page->out, "</div>\n");
-        page_source(page, "A dot for each run, and a line through the builds' medians.", "history");
+        page_source(page, "A plot has a dot for each run, and a line through the builds' medians.",
+                    "history");
         page_close_section(page);
     }
     free(rows.items);

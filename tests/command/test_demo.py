@@ -1,7 +1,7 @@
 """What `make demo` runs once the programs are built."""
 
 from nights import DEMO, NightTest
-from support import BUILD, TOOLS
+from support import BUILD, FIXTURES, TOOLS
 
 
 class DemoTest(NightTest):
@@ -32,6 +32,12 @@ class DemoTest(NightTest):
     def test_exports_of_ones_own(self):
         self.shows(["F32 Utilization"], "F32 Utilization", DEMO / "gpu-counter-value.xml")
         self.shows([r"\| stacksum"], "Hot functions", DEMO / "time-profile.xml")
+
+    def test_an_export_that_no_summary_reads_is_shown_as_it_is(self):
+        result = self.demo(FIXTURES / "examples" / "app.trace" / "syscall.xml")
+        self.assertEqual((result.status, result.stderr), (0, ""))
+        self.assertRegex(result.stdout, r"What is in it.*\n.*\n +start ")
+        self.assertNotIn("stacksum", result.stdout)
 
     def test_a_bad_file_fails(self):
         self.write("bad", "no trace")

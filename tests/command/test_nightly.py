@@ -1,5 +1,7 @@
 """nightly.mk: its verdicts, what it does only once, and the history."""
 
+import random
+import re
 import shutil
 import statistics
 
@@ -34,13 +36,52 @@ class VerdictTest(NightTest):
 
         self.assertIn("b3 against b1. Passed", self.passes("MIN_DELTA=200", "BASELINE=b1").stdout)
 
+    def test_builds_that_differ_only_in_their_seeds_fail_at_most_1_time_in_20(self):
+        self.record("pool", range(101, 125), "--seconds 1")
+        self.passes()
+        rows = self.table("out/history.tsv")
+        runs = sorted({row["run"] for row in rows})
+        (self.folder / "none").mkdir()
+        chance, failures = random.Random(1), 0
+        for _ in range(200):
+            builds = dict(zip(chance.sample(runs, 12), ["a", "b"] * 6))
+            night = [{**row, "build": builds[row["run"]]} for row in rows if row["run"] in builds]
+            self.write("night/history.tsv", table(HISTORY_COLUMNS, *night))
+            headlines = self.rows("nightsum -t none -o night compare")
+            verdicts = [row["verdict"] for row in headlines if row["headline"] == "1"]
+            self.assertEqual([v in ("same", "better", "worse") for v in verdicts], [True] * 5)
+            failures += "worse" in verdicts
+        self.assertLessEqual(failures, 10)
+
     def test_too_few_runs_give_deltas_but_no_verdict(self):
         self.add("b1/open-1.systrace", LAUNCHES)
         self.write("traces/b2/open-1.systrace", LAUNCHES.read_text().replace("101.000", "100.900"))
-        self.assertRegex(self.passes().stdout, "Not judged.*\n.*open has too few runs.* at least 5")
+        self.assertRegex(self.passes().stdout, "Not judged.*\n.*too few runs.* in open;.* least 5")
         cold = self.table("out/compare.tsv")
         cold = next(r for r in cold if r["name"].endswith("cold") and r["measure"] == "ttid_ms")
         self.assertEqual((cold["delta"], cold["verdict"]), ("100", "too-few"))
+
+    def test_a_launch_counts_although_another_process_draws_more(self):
+        self.add("b1/open-1.pftrace", self.corpus("perfetto/api32_startup_warm.pftrace"))
+        for words, headline in (((), "1"), (("PROCESS=*.systemui",), "0")):
+            self.passes(*words)
+            [launch] = [r for r in self.table("out/compare.tsv") if r["measure"] == "ttid_ms"]
+            self.assertEqual((launch["new"], launch["headline"]), ("154.637", headline))
+
+    def test_every_real_file_gets_its_page_whatever_its_name(self):
+        files = [*self.corpus("perfetto").glob("*trace*"), *self.corpus("xctrace").glob("*.xml")]
+        (self.folder / "traces/b1").mkdir(parents=True)
+        for path in files:
+            if not path.name.startswith("toc-"):
+                (self.folder / "traces/b1" / path.name).symlink_to(path)
+        self.passes()
+        profiles = {path.stem for path in files if re.search("profile-|profile$", path.stem)}
+        profiles = {name for name in profiles if not name.startswith("toc-")}
+        profiles |= {"time-sample-ios", "android12_emu_frames_sched_perf"}
+        heavy = self.files("out/runs/b1", "*.heavy.tsv")
+        self.assertEqual({name.removesuffix(".heavy.tsv") for name in heavy}, profiles)
+        android = heavy["android12_emu_frames_sched_perf.heavy.tsv"].read_text()
+        self.assertIn("\nandroid::Thread::_threadLoop(void*)\t", android)
 
     def test_a_corrupt_trace_fails_the_job_and_stops_no_other(self):
         self.write("traces/b1/bad-1.pftrace", bytes(range(255, 0, -1)) * 9)

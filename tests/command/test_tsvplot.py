@@ -45,8 +45,14 @@ class TsvplotTest(CommandTest):
         rows = [(i * 10**7, 9, 10, 0) for i in range(5000)]
         rows[2500] = (2500 * 10**7, 7.5, 5, 1)
         script = self.succeeds("tsvplot -s", table("ts dur_ms budget_ms janky", *rows)).stdout
-        self.assertIn("\n25.000000 0.000 7.500 5.000\n", script)
+        self.assertIn("\n25.000000 7.500 5.000 3\n", script)
         self.assertLess(script.count("\n"), 450)
+
+    def test_a_frame_counts_from_when_it_was_due(self):
+        rows = [(0, 4, 10, -6, 0), (10**9, 4, 10, -1, 1), (2 * 10**9, 4, 10, 3, 1)]
+        frames = table("ts dur_ms budget_ms overrun_ms janky", *rows)
+        drawn = "0.000000 4.000 10.000 1\n1.000000 9.000 10.000 2\n2.000000 13.000 10.000 3\n"
+        self.assertIn(drawn, self.succeeds("tsvplot -s", frames).stdout)
 
     def test_names_stay_text_in_labels_and_keys(self):
         bars = table("counter mean", *((name, 1) for name in ODD_NAMES))
