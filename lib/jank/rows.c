@@ -161,6 +161,10 @@ static bool is_actual(const JankReading *reading)
 
 void jank_rows_take_frame(JankReading *reading)
 {
+    if (!reading->trace->has_timeline) {
+        jank_reading_require(reading, "ts dur pid timeline frame layer jank_type");
+        reading->trace->has_timeline = true;
+    }
     JankTimelineRow row = {
         .token = jank_reading_number(reading, reading->column.frame, INT64_MAX),
         .display_token = jank_reading_number(reading, reading->column.display_frame, INT64_MAX),

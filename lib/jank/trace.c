@@ -2,26 +2,15 @@
 
 #include "jank/rows.h"
 
-// The kinds that frames alone need come first, and the last of them only until a timeline shows.
+// The kinds that frames alone need come first.
 typedef enum { META, PROCESS, FRAME, SLICE, COUNTER, STATE, THREAD, CPU, SAMPLE } Kind;
 static const char *const ALL_KINDS[] = {"meta",  "process", "frame", "slice",  "counter",
                                         "state", "thread",  "cpu",   "sample", NULL};
 static const char *const FRAME_KINDS[] = {"meta", "process", "frame", "slice", "counter", NULL};
-static const char *const TIMELINE_KINDS[] = {"meta", "process", "frame", "slice", NULL};
-
-static void start_timeline(JankReading *reading)
-{
-    jank_reading_require(reading, "ts dur pid timeline frame layer jank_type");
-    reading->trace->has_timeline = true;
-    if (!reading->trace->keeps_history)
-        tsv_take_kinds(reading->table, TIMELINE_KINDS);
-}
 
 static void take_rare_row(JankReading *reading, Kind kind)
 {
     if (kind == FRAME) {
-        if (!reading->trace->has_timeline)
-            start_timeline(reading);
         jank_rows_take_frame(reading);
     } else if (kind == SAMPLE) {
         jank_rows_take_sample(reading);

@@ -27,7 +27,7 @@ static inline int64_t tsv_int_or(TsvReader *table, int column, int64_t missing)
 }
 
 // An empty cell is a failure.
-static inline int64_t tsv_int(TsvReader *table, int column)
+static inline __attribute__((always_inline)) int64_t tsv_int(TsvReader *table, int column)
 {
     int64_t value;
     if (!parse_padded_int(tsv_cell(table, column), &value) &&

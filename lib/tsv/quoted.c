@@ -76,6 +76,19 @@ Text quoted_cells(QuotedRecord *record)
     return text_from(buffer_text(&record->line), LINES_PADDING);
 }
 
+bool quoted_has_field(Text lines)
+{
+    for (size_t at = 0; at < lines.size; at++) {
+        size_t quote = text_find(text_from(lines, at), "\"");
+        if (quote == TEXT_NOT_FOUND)
+            break;
+        at += quote;
+        if (at == 0 || lines.data[at - 1] == '\t' || lines.data[at - 1] == '\n')
+            return true;
+    }
+    return false;
+}
+
 void quoted_free(QuotedRecord *record)
 {
     csv_free(&record->parser);

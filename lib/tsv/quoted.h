@@ -26,6 +26,9 @@ Text quoted_cells(QuotedRecord *record);
 // and a record drops it again.
 bool quoted_needs_guard(Text raw);
 
+// Whether a field of these tab-separated lines starts with a quote.
+bool quoted_has_field(Text lines);
+
 void quoted_free(QuotedRecord *record);
 
 #endif

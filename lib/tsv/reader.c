@@ -9,16 +9,12 @@
 #include "base/lines.h"
 #include "base/scan.h"
 #include "base/sniff.h"
+#include "tsv/batch.h"
 #include "tsv/escape.h"
 #include "tsv/header.h"
 #include "tsv/quoted.h"
 
-enum { HEADER_SEARCH_SIZE = 64 << 10, NOT_TAKEN = -1, AMBIGUOUS = -2 };
-
-// A kind's name as one word, so that a row is matched without a loop over its letters.
-typedef struct {
-    uint64_t letters, mask;
-} KindPattern;
+enum { HEADER_SEARCH_SIZE = 64 << 10, AMBIGUOUS = -2 };
 
 typedef struct {
     TsvReader row;
@@ -34,8 +30,13 @@ typedef struct {
     size_t full_width; // with the unnamed ones that a trailing separator makes
     int kind_column;
     const char *const *kinds, *const *heeded_kinds;
-    ARRAY(KindPattern) patterns;
+    Intern losses; // those that have been repeated
     Buffer scratch;
+    uint32_t *line_starts; // for a row that is read by itself
+    Batch batch;
+    const BatchRow *next_row;
+    uint64_t batch_line;  // the number of its first line
+    size_t careful_lines; // those after it that are to be read one by one
 } Reader;
 
 const char *tsv_file_name(const TsvReader *table)
@@ -45,7 +46,10 @@ const char *tsv_file_name(const TsvReader *table)
 
 uint64_t tsv_line_number(const TsvReader *table)
 {
-    return ((const Reader *)table)->lines.number;
+    const Reader *reader = (const Reader *)table;
+    if (table->starts == reader->line_starts)
+        return reader->lines.number;
+    return reader->batch_line + (size_t)(table->starts - reader->batch.starts) / reader->width;
 }
 
 void tsv_fail(const TsvReader *table, const char *format, ...)
@@ -56,11 +60,6 @@ void tsv_fail(const TsvReader *table, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     fail("%s:%" PRIu64 ": %s", tsv_file_name(table), tsv_line_number(table), message);
-}
-
-static bool has_quoted_field(Text line)
-{
-    return text_starts_with(line, "\"") || text_contains(line, "\t\"");
 }
 
 static Text unquote(Reader *reader, Text line)
@@ -78,7 +77,7 @@ static Text unquote(Reader *reader, Text line)
 }
 
 // The next record of this file, as cells separated by tabs.
-static inline bool next_line(Reader *reader, Text *line)
+static bool next_line(Reader *reader, Text *line)
 {
     if (!lines_next(&reader->lines, line))
         return false;
@@ -89,7 +88,7 @@ static inline bool next_line(Reader *reader, Text *line)
     }
     if (rest.data[0] == '\xef') // each of several files joined by cat may have a byte-order mark
         text_skip(line, "\xef\xbb\xbf");
-    if (reader->row.separator != '\t' || (reader->lines.block_has_quote && has_quoted_field(*line)))
+    if (reader->row.separator != '\t' || (reader->lines.block_has_quote && quoted_has_field(*line)))
         *line = unquote(reader, *line);
     return true;
 }
@@ -127,7 +126,9 @@ static void take_header(Reader *reader, Text line)
             reader->width = reader->names.count;
     }
     reader->full_width = reader->names.count;
-    reader->row.starts = memory_zeroed(reader->width + SCAN_SIZE + 2, sizeof(uint32_t));
+    reader->row.width = (unsigned)reader->width;
+    reader->line_starts = memory_zeroed(reader->width + CELLS_SPARE, sizeof(uint32_t));
+    reader->row.starts = reader->line_starts;
 }
 
 static void close_file(Reader *reader)
@@ -191,9 +192,9 @@ void tsv_close(TsvReader *table)
     free(reader->names.items);
     intern_free(&reader->distinct_names);
     free(reader->column_of_name.items);
-    free(reader->patterns.items);
+    intern_free(&reader->losses);
     buffer_free(&reader->scratch);
-    free(table->starts);
+    free(reader->line_starts);
     free(reader);
 }
 
@@ -239,17 +240,6 @@ void tsv_take_kinds(TsvReader *table, const char *const *kinds)
     Reader *reader = (Reader *)table;
     reader->kinds = reader->heeded_kinds = kinds;
     reader->kind_column = tsv_column(table, "kind");
-    reader->patterns.count = 0;
-    for (; reader->kind_column == 0 && *kinds; kinds++) {
-        char word[9] = {0};
-        int size = snprintf(word, sizeof word, "%s\t", *kinds);
-        KindPattern pattern = {.letters = 1}; // a name too long for the word never matches it
-        if (size <= 8) {
-            memcpy(&pattern.letters, word, 8);
-            pattern.mask = scan_first(8 * (size_t)size);
-        }
-        ARRAY_PUSH(&reader->patterns, pattern);
-    }
 }
 
 void tsv_heed_loss_of(TsvReader *table, const char *const *kinds)
@@ -266,23 +256,12 @@ static size_t count_cells(Text line)
     return count;
 }
 
-// Finds the cells, and returns how many there are, or more than the width if there are too many.
-// Most rows of a trace end in a long run of empty cells, which is measured and not split.
-static inline size_t split(Reader *reader, Text line)
+// The line has as many cells as the header.
+static void split(Reader *reader, Text line)
 {
-    uint64_t others = ~scan(line.data + line.size - SCAN_SIZE, '\t');
-    size_t trailing = others ? (size_t)__builtin_clzll(others) : SCAN_SIZE;
-    size_t size = line.size - trailing;
-    uint32_t *starts = reader->row.starts;
-    size_t count = 1;
-    for (size_t at = 0; at < size && count <= reader->width; at += SCAN_SIZE)
-        for (uint64_t tabs = scan(line.data + at, '\t') & scan_first(size - at); tabs;
-             tabs &= tabs - 1)
-            starts[count++] = (uint32_t)at + (uint32_t)__builtin_ctzll(tabs) + 1;
-    starts[count] = (uint32_t)size + 1;
-    reader->row.line = line.data;
-    reader->row.filled = (unsigned)count;
-    return count + trailing;
+    cells_find(line, reader->line_starts);
+    reader->line_starts[reader->width] = (uint32_t)line.size + 1;
+    reader->row.text = line.data;
 }
 
 // The rare line that is not plainly a row: false if it is to be skipped, or a failure.
@@ -312,10 +291,10 @@ static bool admit_odd_line(Reader *reader, Text line)
 }
 
 // Whether a row of the right width could yet be blank, or the header again.
-static inline bool could_be_odd(const Reader *reader, Text line)
+static bool could_be_odd(const Reader *reader, const char *line)
 {
     const char *first_name = reader->names.items[0];
-    unsigned char first = (unsigned char)line.data[0];
+    unsigned char first = (unsigned char)line[0];
     return first <= ' ' || (first | 0x20) == (first_name[0] | 0x20);
 }
 
@@ -324,7 +303,7 @@ static int position_of(const char *const *kinds, Text kind)
     for (int position = 0; kinds[position]; position++)
         if (text_is(kind, kinds[position]))
             return position;
-    return NOT_TAKEN;
+    return BATCH_NOT_TAKEN;
 }
 
 static void repeat_loss(Reader *reader)
@@ -332,69 +311,109 @@ static void repeat_loss(Reader *reader)
     Text affected = tsv_cell(&reader->row, tsv_column(&reader->row, "affects"));
     bool touches = affected.size == 0;
     for (Text kind; text_split(&affected, ',', &kind);)
-        touches |= position_of(reader->heeded_kinds, kind) != NOT_TAKEN;
+        touches |= position_of(reader->heeded_kinds, kind) != BATCH_NOT_TAKEN;
     Text text = tsv_cell(&reader->row, tsv_column(&reader->row, "text"));
-    if (touches)
+    if (touches && intern_find(&reader->losses, text) == INTERN_ABSENT) {
+        intern_add(&reader->losses, text);
         warning("the trace lost data, so this answer may be incomplete: %.*s",
                 (int)MIN(text.size, FAIL_MESSAGE_SIZE), text.data);
+    }
 }
 
 static int kind_of_row(Reader *reader)
 {
+    if (reader->kind_column == TSV_ABSENT)
+        return 0;
     Text kind = tsv_trimmed(&reader->row, reader->kind_column);
     if (text_is(kind, "loss"))
         repeat_loss(reader);
     return position_of(reader->kinds, kind);
 }
 
-static inline int match_kind(const Reader *reader, Text line)
+// Takes any line that a table may have, and returns its kind.
+static int take_line(Reader *reader, Text line)
 {
-    uint64_t word;
-    memcpy(&word, line.data, sizeof word);
-    int kind = NOT_TAKEN;
-    for (size_t i = 0; i < reader->patterns.count; i++) // no early exit, which would mispredict
-        if ((word & reader->patterns.items[i].mask) == reader->patterns.items[i].letters)
-            kind = (int)i;
-    return kind;
+    if (count_cells(line) == reader->width && !could_be_odd(reader, line.data))
+        split(reader, line);
+    else if (!admit_odd_line(reader, line))
+        return BATCH_NOT_TAKEN;
+    return kind_of_row(reader);
 }
 
-// Whether the line is a sound row whose kind, as our own filters spell it, is not wanted.
-static bool is_plainly_unwanted(const Reader *reader, Text line)
+// The kind of the rows that start with this cell, if nothing else in them need be looked at.
+static int kind_by_first_cell(void *context, Text cell)
 {
-    size_t size = 0;
-    while (line.data[size] >= 'a' && line.data[size] <= 'z')
-        size++;
-    return reader->patterns.count > 0 && size > 0 && size < 8 && line.data[size] == '\t' &&
-           !text_starts_with(line, "loss") && count_cells(line) == reader->width;
+    const Reader *reader = context;
+    if (could_be_odd(reader, cell.data) || cell.data[0] == '#' || cell.data[0] == '\xef')
+        return BATCH_NEEDS_CARE;
+    if (reader->kind_column == TSV_ABSENT)
+        return 0;
+    if (reader->kind_column != 0 || text_is(text_trim(cell), "loss"))
+        return BATCH_NEEDS_CARE;
+    return position_of(reader->kinds, text_trim(cell));
 }
 
-static bool take_row(Reader *reader, Text line)
+static void read_batch(Reader *reader)
 {
-    int kind = match_kind(reader, line);
-    if (kind == NOT_TAKEN && is_plainly_unwanted(reader, line))
-        return false;
-    if ((split(reader, line) != reader->width || could_be_odd(reader, line)) &&
-        !admit_odd_line(reader, line))
-        return false;
-    if (kind == NOT_TAKEN)
-        kind = reader->kind_column == TSV_ABSENT ? 0 : kind_of_row(reader);
-    reader->row.kind = kind;
-    return kind != NOT_TAKEN;
+    Lines *lines = &reader->lines;
+    Batch *batch = &reader->batch;
+    Text text = text_head((Text){lines->next, (size_t)(lines->end - lines->next)}, BATCH_SIZE);
+    batch->table = (BatchTable){reader->width, reader->kind_column != TSV_ABSENT,
+                                kind_by_first_cell, reader};
+    BatchCount count = batch_read(batch, text, lines->block_has_quote && quoted_has_field(text));
+    reader->row.text = text.data;
+    reader->next_row = batch->rows;
+    reader->batch_line = lines->number + 1;
+    reader->careful_lines = MAX(count.lines, 1) - count.plain_lines;
+    lines->next += count.plain_size;
+    lines->number += count.plain_lines;
 }
 
-bool tsv_next(TsvReader *table)
+// False at the end of the last file.
+static bool next_line_of_any_file(Reader *reader, Text *line)
 {
-    Reader *reader = (Reader *)table;
-    for (;;) {
-        Text line;
-        while (next_line(reader, &line))
-            if (take_row(reader, line))
-                return true;
+    while (!next_line(reader, line)) {
         if (reader->next_file >= reader->files.count)
             return false;
         close_file(reader);
         if (!is_header(reader, open_file(reader)))
-            tsv_fail(table, "the columns differ from those of %s; give tables of one shape",
+            tsv_fail(&reader->row, "the columns differ from those of %s; give tables of one shape",
                      reader->files.items[0]);
     }
+    return true;
+}
+
+static inline bool next_in_batch(Reader *reader)
+{
+    const BatchRow *row = reader->next_row;
+    if (row == reader->batch.end)
+        return false;
+    reader->next_row++;
+    reader->row.starts = reader->batch.starts + row->first_cell;
+    reader->row.kind = row->kind;
+    return true;
+}
+
+static __attribute__((noinline)) bool next_after_batch(Reader *reader)
+{
+    do {
+        if (reader->careful_lines == 0 && reader->row.separator == '\t') {
+            read_batch(reader);
+            continue;
+        }
+        reader->careful_lines -= reader->careful_lines > 0;
+        reader->row.starts = reader->line_starts;
+        Text line;
+        if (!next_line_of_any_file(reader, &line))
+            return false;
+        reader->row.kind = take_line(reader, line);
+        if (reader->row.kind != BATCH_NOT_TAKEN)
+            return true;
+    } while (!next_in_batch(reader));
+    return true;
+}
+
+bool tsv_next(TsvReader *table)
+{
+    return next_in_batch((Reader *)table) || next_after_batch((Reader *)table);
 }

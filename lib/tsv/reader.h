@@ -21,9 +21,9 @@ enum { TSV_MAX_COLUMNS = 10000 };
 
 // What the inline functions need. The rest of a reader is private to reader.c.
 typedef struct {
-    const char *line;
-    uint32_t *starts; // cell N is from starts[N] up to the tab before starts[N + 1]
-    unsigned filled;  // the cells from here on are empty, and have no start
+    const char *text;
+    const uint32_t *starts; // cell N is from starts[N] up to the byte before starts[N + 1]
+    unsigned width;
     int kind;
     char separator;
     char decimal_mark; // 0 until a cell has shown it
@@ -48,8 +48,9 @@ int tsv_column(const TsvReader *table, const char *name);
 int tsv_require(const TsvReader *table, const char *name, const char *remedy);
 
 // Skips all rows but those of these kinds, whose list ends with NULL and outlives the reader.
-// A `loss` row that affects one of them is repeated as a warning. With no `kind` column, every
-// row counts as the first kind.
+// Call it before the first row.
+// A `loss` row that affects one of them is repeated as a warning, once for each text. With no
+// `kind` column, every row counts as the first kind.
 void tsv_take_kinds(TsvReader *table, const char *const *kinds);
 
 // Repeats only the `loss` rows that affect these kinds, where those are fewer than the taken ones.
@@ -66,10 +67,10 @@ static inline int tsv_kind(const TsvReader *table)
 // Eight bytes after a cell that is not empty may be read.
 static inline Text tsv_cell(const TsvReader *table, int column)
 {
-    if ((unsigned)column >= table->filled)
+    if ((unsigned)column >= table->width)
         return TEXT("");
     const uint32_t *start = table->starts + column;
-    return (Text){table->line + start[0], start[1] - start[0] - 1};
+    return (Text){table->text + start[0], start[1] - start[0] - 1};
 }
 
 // The cell without the spaces around it, for names that people type.

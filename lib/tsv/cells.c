@@ -1,0 +1,80 @@
+#include "tsv/cells.h"
+
+#include "base/scan.h"
+
+typedef uint32_t EightOffsets __attribute__((vector_size(32)));
+
+// For each pattern of eight bits, the offsets after the set ones. A loop over the bits would be
+// mispredicted in every row of a trace, whose kinds fill different cells.
+static struct {
+    EightOffsets offsets;
+    size_t count;
+} patterns[256];
+
+static void make_patterns(void)
+{
+    for (unsigned bits = 0; bits < 256; bits++)
+        for (unsigned bit = 0; bit < 8; bit++)
+            if (bits >> bit & 1)
+                patterns[bits].offsets[patterns[bits].count++] = bit + 1;
+}
+
+static inline __attribute__((always_inline)) CellCount
+find(Text text, uint32_t *starts, uint64_t (*scan_for)(const char *bytes, char wanted))
+{
+    if (patterns[1].count == 0)
+        make_patterns();
+    uint32_t *next = starts + 1;
+    size_t lines = 0;
+    starts[0] = 0;
+    EightOffsets base = {0};
+    for (size_t at = 0; at < text.size; at += SCAN_SIZE, base += SCAN_SIZE) {
+        uint64_t newlines = scan_for(text.data + at, '\n');
+        uint64_t ends = scan_for(text.data + at, '\t') | newlines;
+        if (text.size - at < SCAN_SIZE)
+            ends &= scan_first(text.size - at);
+        if (ends == 0)
+            continue;
+        lines += (size_t)__builtin_popcountll(ends & newlines);
+#pragma GCC unroll 8
+        for (unsigned byte = 0; byte < 8; byte++, ends >>= 8) {
+            EightOffsets offsets = patterns[ends & 0xff].offsets + base + 8 * byte;
+            size_t count = patterns[ends & 0xff].count;
+            memcpy(next, &offsets, sizeof offsets);
+            next += count;
+        }
+    }
+    return (CellCount){(size_t)(next - starts) - 1, lines};
+}
+
+CellCount cells_find_portable(Text text, uint32_t *starts)
+{
+    return find(text, starts, scan);
+}
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+
+__attribute__((target("avx2"))) static inline uint64_t scan_avx2(const char *bytes, char wanted)
+{
+    const __m256i_u *blocks = (const __m256i_u *)bytes;
+    __m256i pattern = _mm256_set1_epi8(wanted);
+    __m256i low = _mm256_cmpeq_epi8(_mm256_loadu_si256(blocks), pattern);
+    __m256i high = _mm256_cmpeq_epi8(_mm256_loadu_si256(blocks + 1), pattern);
+    return (unsigned)_mm256_movemask_epi8(low) | (uint64_t)_mm256_movemask_epi8(high) << 32;
+}
+
+__attribute__((target("avx2"))) static CellCount find_avx2(Text text, uint32_t *starts)
+{
+    return find(text, starts, scan_avx2);
+}
+#endif
+
+CellCount cells_find(Text text, uint32_t *starts)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2"))
+        return find_avx2(text, starts);
+#endif
+    return cells_find_portable(text, starts);
+}
