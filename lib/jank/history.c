@@ -11,7 +11,6 @@ JankThread *jank_history_new_thread(JankHistory *history, int32_t tid)
     thread->name = TEXT("");
     map_put(&history->thread_of_tid, (uint32_t)tid, (uint32_t)history->threads.count);
     ARRAY_PUSH(&history->threads, thread);
-    history->thread_by_low_bits[(uint32_t)tid % JANK_QUICK_THREADS] = thread;
     return thread;
 }
 

@@ -9,7 +9,7 @@
 
 #define JANK_MS INT64_C(1000000)
 
-enum { JANK_NO_ID = -1, JANK_MAX_CPUS = 4096, JANK_MAX_CLUSTERS = 12, JANK_QUICK_THREADS = 8192 };
+enum { JANK_NO_ID = -1, JANK_MAX_CPUS = 4096, JANK_MAX_CLUSTERS = 12 };
 
 typedef struct {
     int64_t ts, end;
@@ -87,7 +87,6 @@ typedef struct {
 
 typedef struct {
     Map thread_of_tid, process_of_pid;
-    JankThread *thread_by_low_bits[JANK_QUICK_THREADS]; // of its tid; spares most rows the map
     ARRAY(JankThread *) threads;
     ARRAY(JankProcess *) processes;
     ARRAY(JankCpu) cpus;
@@ -100,9 +99,6 @@ JankThread *jank_history_new_thread(JankHistory *history, int32_t tid);
 // NULL if no row has shown it.
 static inline JankThread *jank_history_find_thread(const JankHistory *history, int32_t tid)
 {
-    JankThread *thread = history->thread_by_low_bits[(uint32_t)tid % JANK_QUICK_THREADS];
-    if (thread && thread->tid == tid)
-        return thread;
     uint32_t at = map_get(&history->thread_of_tid, (uint32_t)tid);
     return at == MAP_ABSENT ? NULL : history->threads.items[at];
 }

@@ -55,6 +55,9 @@ void jank_rows_take_state(JankReading *reading)
                                           jank_reading_cell(reading, reading->column.blocked_on));
     }
     ARRAY_PUSH(&thread->spans, span);
+    // With hundreds of threads taking turns, the room for the next spans is never in the cache.
+    __builtin_prefetch(thread->spans.items + MIN(thread->spans.count + 3, thread->spans.capacity),
+                       1);
     reading->history->records++;
 }
 

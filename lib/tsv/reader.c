@@ -358,8 +358,8 @@ static void read_batch(Reader *reader)
     Lines *lines = &reader->lines;
     Batch *batch = &reader->batch;
     Text text = text_head((Text){lines->next, (size_t)(lines->end - lines->next)}, BATCH_SIZE);
-    batch->table = (BatchTable){reader->width, reader->kind_column != TSV_ABSENT,
-                                kind_by_first_cell, reader};
+    batch->table =
+        (BatchTable){reader->width, reader->kind_column != TSV_ABSENT, kind_by_first_cell, reader};
     BatchCount count = batch_read(batch, text, lines->block_has_quote && quoted_has_field(text));
     reader->row.text = text.data;
     reader->next_row = batch->rows;

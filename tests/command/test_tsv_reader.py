@@ -119,3 +119,26 @@ class Splitting(CommandTest):
             text = table(" ".join(f"c{i}" for i in range(width)), *rows)
             with self.subTest(width=width):
                 self.assertTrue(self.succeeds("tsv2csv -t", text).stdout == text)
+
+    def test_odd_lines_among_plain_ones_keep_their_numbers(self):
+        """Plain rows are split a few kilobytes at a time, so each line lands at several places."""
+        for before in (1, 454, 455, 456, 20000):
+            for odd, message in (
+                ("x\t12ms\t\n", "'12ms' in column ts"),
+                ("x\n1\t\n", "this row has 1 of the header's 3"),
+                ("x\t1\t\ty\nx\t1\n", "this row has 4 fields"),
+                ("#error: cut\t\t\n", "an earlier stage failed: cut"),
+            ):
+                plain = "x\t12345\t\n"
+                text = "a\tts\tb\n" + plain * before + '\t\t\n"y\n"\t1\t\n' + plain * before + odd
+                with self.subTest(message, before=before):
+                    self.fails("tsvstat ts", text + plain * 500, f":{2 * before + 5}: {message}")
+
+
+class Loss(CommandTest):
+    def test_each_loss_is_repeated_once(self):
+        losses = [{"kind": "loss", "text": text} for text in ("wrapped", "cut", "wrapped")]
+        rails = [{"kind": "rail", "ts": n * 10**9, "name": "gpu", "value": n} for n in (1, 2)]
+        text = table("kind ts name label subsystem value text", *losses, *rails, *losses)
+        warnings = self.succeeds("railsum", text).stderr.splitlines()
+        self.assertEqual([line.split()[-1] for line in warnings], ["wrapped", "cut"])
