@@ -12,7 +12,7 @@ tabtrace_process = $(if $(PROCESS),-p $(call tabtrace_quote,$(PROCESS)))
 
 # Runs a pipeline on the first prerequisite. The target gets its name only once it is whole.
 define tabtrace_make
-@echo $(call tabtrace_quote,$@: $(strip $1))
+@printf '%s\n' $(call tabtrace_quote,$@: $(strip $1))
 @$(tabtrace_path); target=$(call tabtrace_quote,$@); \
 	$(if $(RUN),$(RUN) sh -c $(call tabtrace_quote,$1),($1)) <$(call tabtrace_quote,$<) \
 	>"$$target.part" && mv -f -- "$$target.part" "$$target" || { rm -f -- "$$target.part"; exit 1; }

@@ -1,0 +1,87 @@
+"""The three ways to install, each into a scratch folder; `make test-install` runs this."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from support import BUILD, ROOT
+from tour import PAGES, TourTest
+
+MAKE = f"make -s -j{os.cpu_count()} CFLAGS=-O0"
+COMMIT = "git init -q && git add -A && git -c user.name=test -c user.email= commit -qm all"
+
+
+def files_in(folder):
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+
+
+class InstallTest(TourTest):
+    def setUp(self):
+        """Commits a copy of the sources as they are now, in `origin`."""
+        super().setUp()
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.scratch = Path(scratch.name).resolve()
+        self.sources = self.scratch / "sources"
+        ignored = shutil.ignore_patterns(".git", "build", BUILD.name)
+        shutil.copytree(ROOT, self.sources / "origin", ignore=ignored)
+        self.in_sources(f"cd origin && {COMMIT}")
+
+    def in_sources(self, line):
+        env = {"SOURCES": str(self.sources), "SCRATCH": str(self.scratch)}
+        return self.succeeds(f'umask 077 && cd "$SOURCES" && {line}', env=env)
+
+    def check_installed(self, prefix, page_suffix=""):
+        """With the sources gone, all is there for everyone, and works from another folder."""
+        shutil.rmtree(self.sources)
+        pages = {f"share/man/man{page.suffix[1:]}/{page.name}{page_suffix}" for page in PAGES}
+        programs = {f"bin/{page.stem}" for page in PAGES if page.suffix == ".1"}
+        data = [path for path in (ROOT / "pipelines").rglob("*.*") if path.is_file()]
+        shared = {f"share/tabtrace/{path.relative_to(ROOT / 'pipelines')}" for path in data}
+        self.assertEqual(files_in(prefix), pages | programs | shared)
+        for path in prefix.rglob("*"):
+            mode = 0o755 if path.is_dir() or path.parent.name == "bin" else 0o644
+            self.assertEqual(path.stat().st_mode & 0o777, mode, path)
+        versions = {self.succeeds([prefix / p, "--version"]).stdout.split()[-1] for p in programs}
+        self.assertEqual(len(versions), 1, versions)
+        self.check_examples(prefix)
+
+    def test_from_the_tarball(self):
+        self.in_sources("make -s -C origin dist && tar -xzf origin/build/tabtrace-*.tar.gz")
+        self.in_sources(f'rm -rf origin && cd tabtrace-* && {MAKE} install PREFIX="$SCRATCH/opt"')
+        self.check_installed(self.scratch / "opt")
+
+    def test_from_a_clone_through_a_staging_folder(self):
+        self.in_sources('git clone -q "file://$SOURCES/origin" "my clone"')
+        self.in_sources(f'cd "my clone" && {MAKE} install DESTDIR="$SCRATCH/it\'s staged"')
+        (self.scratch / "it's staged" / "usr" / "local").rename(self.scratch / "local")
+        self.check_installed(self.scratch / "local")
+
+    def test_from_the_debian_package(self):
+        self.program("dpkg-shlibdeps")
+        self.in_sources(f'cd origin && {MAKE} deb && mv build/tabtrace_*.deb "$SCRATCH/t.deb"')
+        package, root = self.scratch / "t.deb", self.scratch / "root"
+        depends = self.succeeds(["dpkg-deb", "--field", package, "Depends"]).stdout
+        for name in ("libc6", "libcsv", "libprotobuf-c", "libxml2", "libzstd", "zlib", "gnuplot"):
+            self.assertIn(name, depends)
+        # The scratch root has no packages, so it is this machine that must meet the dependencies.
+        self.succeeds(["dpkg-checkbuilddeps", "-I", "-d", depends, "-c", "", os.devnull])
+        (root / "var" / "lib" / "dpkg").mkdir(parents=True)
+        dpkg = ["dpkg", f"--root={root}", f"--log={root}/log", "--force-depends,not-root,bad-path"]
+        # A minimal system may be set to leave out the manual.
+        self.succeeds([*dpkg, "--path-include=*", "--install", package])
+        self.check_installed(root / "usr", ".gz")
+        self.succeeds([*dpkg, "--purge", "tabtrace"])
+        self.assertEqual(files_in(root / "usr"), set())
+
+    def test_uninstall_leaves_only_the_users_own_files(self):
+        own = {"bin/other", "share/man/man1/other.1", "share/tabtrace/configs/mine.pbtxt"}
+        for name in own:
+            self.write(f"stage/opt/{name}", "mine")
+        make = ["make", "-s", "-C", ROOT, f"BUILD={BUILD}", f"DESTDIR={self.folder}/stage"]
+        self.succeeds([*make, "PREFIX=/opt", "install"])
+        self.assertGreater(files_in(self.folder / "stage/opt"), own)
+        self.succeeds([*make, "PREFIX=/opt", "uninstall"])
+        self.assertEqual(files_in(self.folder / "stage/opt"), own)
+        self.assertFalse((self.folder / "stage/opt/share/tabtrace/instruments").exists())

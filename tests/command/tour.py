@@ -1,0 +1,50 @@
+"""Holds another build or installation against the usual one, on the examples of the manual."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from support import BUILD, ENVIRONMENT, FIXTURES, ROOT, CommandTest
+
+ROFF_ESCAPES = {r"\&": "", r"\(aq": "'", r"\(dq": '"', r"\(ga": "`", r"\-": "-", r"\e": "\\"}
+PAGES = sorted((ROOT / "man").glob("*.[1-9]"))
+FILE_TIME = re.compile(rb"@\d{10}\.\d{9}")  # by which the nightly job knows a trace
+SYSTEM_PATH = os.environ["PATH"]
+
+
+def examples_of(page):
+    lines = re.findall(r"(?m)^\.Dl \$ (.*)", page.read_text())
+    return [re.sub(r"\\(\(..|.)", lambda found: ROFF_ESCAPES[found[0]], line) for line in lines]
+
+
+class TourTest(CommandTest):
+    def environment(self, prefix: Path):
+        """The mocks of adb, xctrace and atos come first. The usual build runs in the C locale."""
+        path = os.pathsep.join([str(self.folder / "bin"), str(prefix / "bin"), SYSTEM_PATH])
+        return {"PATH": path, "LC_ALL": "C" if prefix == BUILD else ENVIRONMENT.get("LC_ALL", "C")}
+
+    def take_tour(self, prefix, commands):
+        """What each command prints among the samples, and then the files that they left."""
+        shutil.rmtree(self.folder)
+        shutil.copytree(FIXTURES / "examples", self.folder)
+        shutil.copytree(FIXTURES / "demo", self.folder, dirs_exist_ok=True)
+        seen = {line: self.succeeds(line, env=self.environment(prefix)).bytes for line in commands}
+        for path in self.folder.rglob("*"):
+            if path.is_file() and "mock-phone" not in path.parts:
+                seen[str(path.relative_to(self.folder))] = path.read_bytes()
+        return {name: FILE_TIME.sub(b"", content) for name, content in seen.items()}
+
+    def check_same(self, prefix, commands):
+        usual, other = self.take_tour(BUILD, commands), self.take_tour(prefix, commands)
+        self.assertEqual(other.keys(), usual.keys())
+        for name, content in usual.items():
+            for pair in zip(other[name].splitlines(), content.splitlines()):
+                self.assertEqual(*pair, name)
+            self.assertEqual(len(other[name]), len(content), name)
+
+    def check_examples(self, prefix):
+        for page in PAGES:
+            with self.subTest(page.name):
+                self.assertTrue(examples_of(page) or page.suffix != ".1")
+                self.check_same(prefix, examples_of(page))
