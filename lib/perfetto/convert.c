@@ -19,7 +19,7 @@ static void trace_free(Trace *trace)
     sched_free(&trace->sched);
     slices_free(&trace->slices);
     binder_free(&trace->binder);
-    counters_forget(&trace->counters);
+    counters_free(&trace->counters);
     frames_free(&trace->frames);
     gpu_free(&trace->gpu);
     rails_free(&trace->rails);
@@ -49,7 +49,7 @@ void convert_trace(Input *const *inputs, size_t count, const Layout *layout, Tim
     }
     backlog_finish(trace);
     replay(trace);
-    backlog_release(&trace->backlog);
+    backlog_free(&trace->backlog);
     losses_finish(trace);
     cpus_find_clusters(&trace->cpus);
 

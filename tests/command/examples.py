@@ -1,10 +1,18 @@
-"""A folder with the files that the manual's examples name, and mocks of adb, xctrace and atos."""
+"""The manual's examples, and a folder with their files and with mocks of adb, xctrace and atos."""
 
+import re
 import shutil
 
-from support import ENVIRONMENT, FIXTURES, TOOLS, CommandTest
+from support import ENVIRONMENT, FIXTURES, ROOT, TOOLS, CommandTest
 
+PAGES = sorted((ROOT / "man").glob("*.[1-9]"))
+ROFF_ESCAPES = {r"\&": "", r"\(aq": "'", r"\(dq": '"', r"\(ga": "`", r"\-": "-", r"\e": "\\"}
 SAMPLES = ["trace.pftrace", "gpu-counter-value.xml", "gpu-counter-info.xml", "time-profile.xml"]
+
+
+def examples_of(page):
+    lines = re.findall(r"(?m)^\.Dl \$ (.*)", page.read_text())
+    return [re.sub(r"\\(\(..|.)", lambda found: ROFF_ESCAPES[found[0]], line) for line in lines]
 
 
 class ExampleTest(CommandTest):

@@ -5,8 +5,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from examples import PAGES
 from support import BUILD, ROOT
-from tour import PAGES, TourTest
+from tour import TourTest
 
 MAKE = f"make -s -j{os.cpu_count()} CFLAGS=-O0"
 COMMIT = "git init -q && git add -A && git -c user.name=test -c user.email= commit -qm all"

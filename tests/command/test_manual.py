@@ -2,12 +2,10 @@
 
 import re
 
-from examples import ExampleTest
+from examples import PAGES, ExampleTest, examples_of
 from support import BUILD, ROOT
 
-PAGES = sorted((ROOT / "man").glob("*.[1-9]"))
 PROGRAMS = sorted(path.name for path in (BUILD / "bin").iterdir())
-ESCAPES = {r"\(aq": "'", r"\(dq": '"', r"\&": "", r"\e": "\\"}
 CLOSED_PIPE, CHECK_FAILED = 141, 3
 
 TRACE = "pftrace2tsv trace.pftrace |"
@@ -28,7 +26,9 @@ TABLES = {
     ],
     "janksum": [[f"{TRACE} janksum --every 1s"], [f"{TRACE} janksum -f"]],
     "pftrace2tsv": [["pftrace2tsv trace.pftrace"]],
-    "railblame": [[f"{TRACE} railblame --every 1s -g {g}" for g in ("process", "thread", "package")]],
+    "railblame": [
+        [f"{TRACE} railblame --every 1s -g {g}" for g in ("process", "thread", "package")]
+    ],
     "railsum": [
         [f"{TRACE} railsum -g {g}" for g in ("rail", "total --every 1s", "battery", "rail -s draw")]
         + [f"{ENERGY} railsum -g package"]
@@ -54,12 +54,6 @@ TABLES = {
 
 def page_of(program):
     return (ROOT / "man" / f"{program}.1").read_text()
-
-
-def examples_in_page(text):
-    lines = re.findall(r"^\.Dl \$ (.*)", text, re.MULTILINE)
-    pattern = "|".join(map(re.escape, ESCAPES))
-    return [re.sub(pattern, lambda match: ESCAPES[match[0]], line) for line in lines]
 
 
 def examples_in_markdown(text):
@@ -105,7 +99,7 @@ class ManualTest(ExampleTest):
     def test_the_examples_of_the_pages(self):
         self.program("gnuplot")
         for page in PAGES:
-            examples = examples_in_page(page.read_text())
+            examples = examples_of(page)
             self.assertTrue(examples or page.suffix == ".5", f"{page.name} has no example")
             self.run_examples(page.name, examples)
 

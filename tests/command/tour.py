@@ -2,23 +2,16 @@
 
 import os
 import re
-import shutil
 from pathlib import Path
 
-from support import BUILD, ENVIRONMENT, FIXTURES, ROOT, CommandTest
+from examples import PAGES, ExampleTest, examples_of
+from support import BUILD, ENVIRONMENT
 
-ROFF_ESCAPES = {r"\&": "", r"\(aq": "'", r"\(dq": '"', r"\(ga": "`", r"\-": "-", r"\e": "\\"}
-PAGES = sorted((ROOT / "man").glob("*.[1-9]"))
 FILE_TIME = re.compile(rb"@\d{10}\.\d{9}")  # by which the nightly job knows a trace
 SYSTEM_PATH = os.environ["PATH"]
 
 
-def examples_of(page):
-    lines = re.findall(r"(?m)^\.Dl \$ (.*)", page.read_text())
-    return [re.sub(r"\\(\(..|.)", lambda found: ROFF_ESCAPES[found[0]], line) for line in lines]
-
-
-class TourTest(CommandTest):
+class TourTest(ExampleTest):
     def environment(self, prefix: Path):
         """The mocks of adb, xctrace and atos come first. The usual build runs in the C locale."""
         path = os.pathsep.join([str(self.folder / "bin"), str(prefix / "bin"), SYSTEM_PATH])
@@ -26,9 +19,7 @@ class TourTest(CommandTest):
 
     def take_tour(self, prefix, commands):
         """What each command prints among the samples, and then the files that they left."""
-        shutil.rmtree(self.folder)
-        shutil.copytree(FIXTURES / "examples", self.folder)
-        shutil.copytree(FIXTURES / "demo", self.folder, dirs_exist_ok=True)
+        self.lay_out_examples()
         seen = {line: self.succeeds(line, env=self.environment(prefix)).bytes for line in commands}
         for path in self.folder.rglob("*"):
             if path.is_file() and "mock-phone" not in path.parts:

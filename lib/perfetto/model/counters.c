@@ -45,7 +45,7 @@ void counters_add_of_cpu(Trace *trace, CpuCounter counter, uint32_t cpu, int64_t
     rows_add(&trace->rows, series_integer(KIND_COUNTER, series, ts, value));
 }
 
-void counters_forget(Counters *counters)
+void counters_free(Counters *counters)
 {
     map_free(&counters->of_cpus);
     map_free(&counters->address_spaces);

@@ -32,6 +32,6 @@ void counters_add(Trace *trace, Counter counter, int64_t ts, int64_t value);
 void counters_add_of_cpu(Trace *trace, CpuCounter counter, uint32_t cpu, int64_t ts,
                          uint32_t value);
 
-void counters_forget(Counters *counters);
+void counters_free(Counters *counters);
 
 #endif

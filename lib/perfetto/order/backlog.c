@@ -183,7 +183,7 @@ void backlog_read_bundle(const Backlog *backlog, const BundleEntry *entry, Buffe
     bytes->size = entry->size;
 }
 
-void backlog_release(Backlog *backlog)
+void backlog_free(Backlog *backlog)
 {
     for (int lane = 0; lane < LANE_FIRST_FTRACE; lane++)
         sorter_free(&backlog->packets[lane]);

@@ -52,6 +52,6 @@ void backlog_add_bundle(Trace *trace, const Packet *packet, Origin origin, const
 void backlog_finish(Trace *trace);
 
 void backlog_read_bundle(const Backlog *backlog, const BundleEntry *entry, Buffer *bytes);
-void backlog_release(Backlog *backlog);
+void backlog_free(Backlog *backlog);
 
 #endif

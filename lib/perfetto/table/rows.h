@@ -24,7 +24,9 @@ typedef enum {
     STATE_LEFT,    // the Name of blocked_on, and io_wait
 } StateForm;
 
-enum { ROW_OF_PROCESS = 1, ROW_HAS_REAL = 1 };
+// The `flags` of a slice, and of a value.
+enum { ROW_OF_PROCESS = 1 };
+enum { ROW_HAS_REAL = 1, ROW_IS_UNSIGNED = 2 };
 
 typedef struct {
     int64_t ts, dur;

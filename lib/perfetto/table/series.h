@@ -46,8 +46,9 @@ static inline Row series_real(Kind kind, SeriesId series, int64_t ts, double val
 
 static inline Row series_unsigned(Kind kind, SeriesId series, int64_t ts, uint64_t value)
 {
-    return value <= INT64_MAX ? series_integer(kind, series, ts, (int64_t)value)
-                              : series_real(kind, series, ts, (double)value);
+    Row row = series_integer(kind, series, ts, (int64_t)value);
+    row.flags = ROW_IS_UNSIGNED;
+    return row;
 }
 
 #endif

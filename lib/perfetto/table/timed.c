@@ -114,8 +114,12 @@ static inline void format_value(const Formatter *formatter, const Row *row, Text
     if (row->kind == KIND_GPU)
         put_dur(&pen, row->dur);
     pen_write_kept(&pen, stencil->before);
-    pen.at = row->flags & ROW_HAS_REAL ? format_double(pen.at, row->real)
-                                       : format_int(pen.at, row->integer);
+    if (row->flags & ROW_HAS_REAL)
+        pen.at = format_double(pen.at, row->real);
+    else if (row->flags & ROW_IS_UNSIGNED)
+        pen.at = format_uint(pen.at, (uint64_t)row->integer);
+    else
+        pen.at = format_int(pen.at, row->integer);
     pen_write_kept(&pen, stencil->after);
     out->size = (size_t)(pen.at - out->data);
 }
