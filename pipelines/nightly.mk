@@ -22,8 +22,8 @@ nightsum = nightsum $(if $(PROCESS),--process "$$PROCESS") $(if $(BASELINE),--ba
 	--traces "$$TRACES" --out "$$OUT"
 
 # $(call replace,FILE,COMMAND): the file in OUT is the old one or the new one, never a part.
-replace = { $2 >"$$OUT/.$1.$$$$" && mv -f -- "$$OUT/.$1.$$$$" "$$OUT/$1" || \
-	{ rm -f -- "$$OUT/.$1.$$$$"; false; }; }
+replace = (part=$$OUT/.$1.$$$$; trap 'rm -f -- "$$part"' EXIT; trap 'exit 1' HUP INT TERM; \
+	$2 >"$$part" && mv -f -- "$$part" "$$OUT/$1")
 table = $(call replace,$1.tsv,$(nightsum) $1) && $(call replace,$1.csv,tsv2csv --bom <"$$OUT/$1.tsv")
 
 .PHONY: verdict results summaries page history compare check

@@ -14,8 +14,9 @@ tabtrace_process = $(if $(PROCESS),-p $(call tabtrace_quote,$(PROCESS)))
 define tabtrace_make
 @printf '%s\n' $(call tabtrace_quote,$@: $(strip $1))
 @$(tabtrace_path); target=$(call tabtrace_quote,$@); \
+	trap 'rm -f -- "$$target.part"' EXIT; trap 'exit 1' HUP INT TERM; \
 	$(if $(RUN),$(RUN) sh -c $(call tabtrace_quote,$1),($1)) <$(call tabtrace_quote,$<) \
-	>"$$target.part" && mv -f -- "$$target.part" "$$target" || { rm -f -- "$$target.part"; exit 1; }
+	>"$$target.part" && mv -f -- "$$target.part" "$$target"
 endef
 
 # $(call tabtrace_rule,TABLE,SUFFIX,PIPELINE)

@@ -52,7 +52,7 @@ lint-python:
 		--cache-dir $(BUILD)/lint/mypy $(PYTHON_TOOLS)
 
 format:
-	clang-format -i $(C_SOURCES) $(C_HEADERS)
-	ruff format --quiet $(PYTHON_FILES)
+	@clang-format -i $(C_SOURCES) $(C_HEADERS)
+	@ruff format --quiet $(PYTHON_FILES)
 
 -include $(wildcard $(C_STAMPS:%=%.d))

@@ -10,6 +10,16 @@ ROFF_ESCAPES = {r"\&": "", r"\(aq": "'", r"\(dq": '"', r"\(ga": "`", r"\-": "-",
 SAMPLES = ["trace.pftrace", "gpu-counter-value.xml", "gpu-counter-info.xml", "time-profile.xml"]
 
 
+def page_of(program):
+    return (ROOT / "man" / f"{program}.1").read_text()
+
+
+def column_lists(text):
+    sections = re.split(r"^\.S[hs] ", text, flags=re.MULTILINE)
+    lists = [" , ".join(re.findall(r"^\.It Ic (.*)", part, re.MULTILINE)) for part in sections]
+    return [names.split(" , ") for names in lists if names]
+
+
 def examples_of(page):
     lines = re.findall(r"(?m)^\.Dl \$ (.*)", page.read_text())
     return [re.sub(r"\\(\(..|.)", lambda found: ROFF_ESCAPES[found[0]], line) for line in lines]

@@ -2,7 +2,7 @@
 
 import re
 
-from examples import PAGES, ExampleTest, examples_of
+from examples import PAGES, ExampleTest, column_lists, examples_of, page_of
 from support import BUILD, ROOT
 
 PROGRAMS = sorted(path.name for path in (BUILD / "bin").iterdir())
@@ -12,7 +12,7 @@ TRACE = "pftrace2tsv trace.pftrace |"
 PROFILE = "xct2tsv time-profile.xml |"
 RAW_SAMPLES = "xct-export app.trace time-sample | xct2tsv |"
 TOC = "xctrace export --input app.trace --toc |"
-ENERGY = r"printf 'kind\tts\tname\tuid\tpackage\tvalue\nenergy\t0\tCPU\t1\ta\t0\nenergy\t9\tCPU\t1\ta\t9\n' |"
+ENERGY = r"printf 'kind,ts,name,uid,package,value\nenergy,0,CPU,1,a,0\nenergy,9,CPU,1,a,9\n' |"
 
 # For each list of columns on a page, commands that together write all of those and no other.
 # A `cut` drops the columns that the user names.
@@ -35,7 +35,7 @@ TABLES = {
     ],
     "stack-annotate": [
         [f"{PROFILE} stack-annotate 'Physics::step*'"],
-        [f"{RAW_SAMPLES} stack-annotate -a -b App.dSYM@0x104f00000 blur"],
+        None,  # -a needs a real binary, which test_xct_symbolize.py has
     ],
     "stackname": [[f"{RAW_SAMPLES} stackname -b App@0x104f00000"]],
     "stacksum": [
@@ -52,10 +52,6 @@ TABLES = {
 }
 
 
-def page_of(program):
-    return (ROOT / "man" / f"{program}.1").read_text()
-
-
 def examples_in_markdown(text):
     return re.findall(r"^\$ (.*)", "".join(text.split("```")[1::2]), re.MULTILINE)
 
@@ -68,12 +64,6 @@ def options_in_page(text):
 def options_in_help(text):
     items = re.findall(r"^  (?:-(\w),|   ) (--\S+)( \S)?", text, re.MULTILINE)
     return {(letter, name, bool(argument)) for letter, name, argument in items}
-
-
-def column_lists(text):
-    sections = re.split(r"^\.S[hs] ", text, flags=re.MULTILINE)
-    lists = [" , ".join(re.findall(r"^\.It Ic (.*)", part, re.MULTILINE)) for part in sections]
-    return [names.split(" , ") for names in lists if names]
 
 
 class ManualTest(ExampleTest):
@@ -118,8 +108,9 @@ class ManualTest(ExampleTest):
             lists = column_lists(page_of(program))
             self.assertEqual(len(lists), len(modes), program)
             for documented, commands in zip(lists, modes):
-                with self.subTest(commands=commands):
-                    self.check_columns(documented, commands, env, is_open=program == "xct2tsv")
+                if commands:
+                    with self.subTest(commands=commands):
+                        self.check_columns(documented, commands, env, program == "xct2tsv")
 
     def check_columns(self, documented, commands, env, is_open):
         """An open list leaves out the columns that come from the input."""

@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 
+from examples import column_lists, page_of
 from instruments import cell, export
 from support import ENVIRONMENT, FIXTURES, CommandTest, table
 
@@ -120,6 +121,7 @@ class Compiled(CommandTest):
             rows = self.rows(command, samples)
             found = [(r["addr"], r["line"], r["self"], r["text"].split()[0]) for r in rows]
             self.assertEqual(found, expected)
+            self.assertEqual(list(rows[0]), column_lists(page_of("stack-annotate"))[1])
 
     def test_sources_that_have_moved(self):
         self.compile()
