@@ -1,0 +1,48 @@
+# make bench                       each pipeline's time and memory beside its target
+# make bench TENFOLD=1             also on ten times the input, which takes 3 GB and a while to make
+# make bench TRACE_PROCESSOR=path  also times that program
+
+BENCH := $(BUILD)/bench
+BENCH_ROUNDS ?= 5
+BENCH_INPUTS := big.pftrace big.pftrace.gz big.pftrace.zst gpu/value.xml gpu/info.tsv profile.xml \
+	rails-100000.pftrace rails-1000000.pftrace
+TENFOLD_INPUTS := big10.pftrace gpu10/value.xml late-0.03.pftrace late-0.3.pftrace \
+	stacks-10000.xml stacks-100000.xml \
+	$(foreach sort,threads names counters,$(sort)-20000.pftrace $(sort)-200000.pftrace)
+GENERATE = $(PYTHON) -B tests/tools
+
+.PHONY: bench
+
+bench:
+	@tests/tools/install-packages build bench
+	@echo "Making the synthetic inputs in $(BENCH)"
+	@mkdir -p $(BENCH)
+	@$(MAKE) -s $(JOBS) all $(addprefix $(BENCH)/,$(BENCH_INPUTS) $(if $(TENFOLD),$(TENFOLD_INPUTS)))
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" $(PYTHON) tests/tools/bench --rounds $(BENCH_ROUNDS) \
+		$(if $(TENFOLD),--tenfold) $(if $(TRACE_PROCESSOR),--trace-processor "$(TRACE_PROCESSOR)") \
+		$(BENCH)
+
+$(BENCH)/big.pftrace:
+	$(GENERATE)/make-jank-trace $(basename $@) --noise 20 --seconds 17 >/dev/null
+$(BENCH)/big10.pftrace:
+	$(GENERATE)/make-jank-trace $(basename $@) --noise 20 --seconds 170 >/dev/null
+$(BENCH)/late-%.pftrace:
+	$(GENERATE)/make-jank-trace $(basename $@) --seconds 60 --jank-rate $* >/dev/null
+$(BENCH)/rails-%.pftrace:
+	$(GENERATE)/make-rail-trace $* >$@
+$(BENCH)/%.pftrace:
+	$(GENERATE)/make-wide-trace $(subst -, ,$*) >$@
+$(BENCH)/%.gz: $(BENCH)/%
+	gzip <$< >$@
+$(BENCH)/%.zst: $(BENCH)/%
+	zstd -q <$< >$@
+$(BENCH)/gpu/value.xml:
+	$(GENERATE)/make-gpu-export $(@D) 50000 >/dev/null
+$(BENCH)/gpu10/value.xml:
+	$(GENERATE)/make-gpu-export $(@D) 500000 >/dev/null
+$(BENCH)/gpu/info.tsv: $(BENCH)/gpu/value.xml $(BUILD)/bin/xct2tsv
+	$(BUILD)/bin/xct2tsv $(@D)/info.xml >$@
+$(BENCH)/profile.xml:
+	$(GENERATE)/make-time-profile 1000000 >$@
+$(BENCH)/stacks-%.xml:
+	$(GENERATE)/make-time-profile 200000 --stacks $* >$@
