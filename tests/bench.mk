@@ -23,11 +23,11 @@ bench:
 		$(BENCH)
 
 $(BENCH)/big.pftrace:
-	$(GENERATE)/make-jank-trace $(basename $@) --noise 20 --seconds 17 >/dev/null
+	$(GENERATE)/make-jank-trace $(basename $@) --noise 20 --seconds 17 2>/dev/null
 $(BENCH)/big10.pftrace:
-	$(GENERATE)/make-jank-trace $(basename $@) --noise 20 --seconds 170 >/dev/null
+	$(GENERATE)/make-jank-trace $(basename $@) --noise 20 --seconds 170 2>/dev/null
 $(BENCH)/late-%.pftrace:
-	$(GENERATE)/make-jank-trace $(basename $@) --seconds 60 --jank-rate $* >/dev/null
+	$(GENERATE)/make-jank-trace $(basename $@) --seconds 60 --jank-rate $* 2>/dev/null
 $(BENCH)/rails-%.pftrace:
 	$(GENERATE)/make-rail-trace $* >$@
 $(BENCH)/%.pftrace:

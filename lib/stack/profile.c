@@ -63,7 +63,7 @@ static uint32_t find_stack(Profile *profile, Text stack, Text sources)
     }
     Text key = sources.size ? join(&profile->key, (Text[]){stack, sources}, 2) : stack;
     uint32_t number = intern_find(&profile->stacks, key);
-    if (number != INTERN_ABSENT)
+    if (number < profile->node_of_stack.count)
         return profile->node_of_stack.items[number];
     uint32_t node = add_stack(profile, stack, sources);
     if (profile->tree.nodes.items[node].self > 0) { // most stacks never come a second time

@@ -30,10 +30,10 @@ BatchCount batch_read(Batch *batch, Text text, bool has_quoted_field)
 {
     CellCount count = cells_find(text, batch->starts);
     size_t width = batch->table.width;
-    size_t cells = !has_quoted_field && is_sound(batch, text, count) ? count.lines * width : 0;
+    size_t lines = !has_quoted_field && is_sound(batch, text, count) ? count.lines : 0;
     BatchRow *row = batch->rows;
-    size_t cell = 0;
-    for (; cell < cells; cell += width) {
+    size_t line = 0;
+    for (size_t cell = 0; line < lines; line++, cell += width) {
         const uint32_t *start = batch->starts + cell;
         int kind = kind_of(batch, (Text){text.data + start[0], start[1] - start[0] - 1});
         if (kind == BATCH_NEEDS_CARE)
@@ -42,5 +42,5 @@ BatchCount batch_read(Batch *batch, Text text, bool has_quoted_field)
         row += kind != BATCH_NOT_TAKEN; // a branch would be mispredicted
     }
     batch->end = row;
-    return (BatchCount){count.lines, cell / width, batch->starts[cell]};
+    return (BatchCount){count.lines, line, batch->starts[line * width]};
 }

@@ -65,10 +65,10 @@ static const char *const kind_columns[KIND_COUNT] = {
     [KIND_BATTERY] = "kind,ts,name,value,unit",
     [KIND_ENERGY] = "kind,ts,name,uid,package,value",
     [KIND_GPU] = "kind,ts,dur,name,value,unit,id,gpu",
-    [KIND_FRAME] = "kind,ts,dur,pid,process,timeline,frame,display_frame,layer,jank_type,"
-                   "present_type,on_time_finish",
-    [KIND_SAMPLE] = "kind,ts,cpu,pid,tid,process,thread,stack,weight,weight_unit,stack_addr,"
-                    "stack_sources",
+    [KIND_FRAME] = ("kind,ts,dur,pid,process,timeline,frame,display_frame,layer,jank_type,"
+                    "present_type,on_time_finish"),
+    [KIND_SAMPLE] = ("kind,ts,cpu,pid,tid,process,thread,stack,weight,weight_unit,stack_addr,"
+                     "stack_sources"),
 };
 
 // The names that a list may have: those whose bit is set in `allowed`.

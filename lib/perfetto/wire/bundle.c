@@ -71,6 +71,7 @@ bool bundle_summarize(Text bundle, BundleSummary *summary)
     *summary = (BundleSummary){.first_ts = {BUNDLE_NO_TS, BUNDLE_NO_TS, BUNDLE_NO_TS}};
     Fields fields;
     fields.numbers = fields.texts = 0;
+    Text compact_bytes = {0};
     Wire wire = wire_of(bundle);
     for (WireField field; wire_next(&wire, &field);) {
         uint64_t ts;
@@ -78,7 +79,7 @@ bool bundle_summarize(Text bundle, BundleSummary *summary)
             summary->first_ts[GROUP_FULL] = MIN(summary->first_ts[GROUP_FULL], ts);
             summary->last_ts = MAX(summary->last_ts, ts);
         } else if (field.number == BUNDLE_COMPACT) {
-            fields_set_text(&fields, BUNDLE_COMPACT, wire_bytes(&field));
+            compact_bytes = wire_bytes(&field);
         } else if (field.number < FIELDS_COUNT && field.type == WIRE_VARINT) {
             fields_set_number(&fields, field.number, field.value);
         }
@@ -93,7 +94,7 @@ bool bundle_summarize(Text bundle, BundleSummary *summary)
     summary->previous_end_ts = fields_has(&fields, end) ? fields_uint(&fields, end) : BUNDLE_NO_TS;
 
     Fields compact;
-    bool is_whole = fields_decode(&compact, fields_text(&fields, BUNDLE_COMPACT));
+    bool is_whole = fields_decode(&compact, compact_bytes);
     summarize_times(summary, GROUP_SWITCHES, fields_text(&compact, SWITCH_TS));
     summarize_times(summary, GROUP_WAKINGS, fields_text(&compact, WAKING_TS));
     return is_whole && wire_is_done(&wire);
