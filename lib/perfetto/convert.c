@@ -34,7 +34,8 @@ static void trace_free(Trace *trace)
     free(trace);
 }
 
-void convert_trace(Input *const *inputs, size_t count, const Layout *layout, TimeRange range)
+void convert_trace(Input *const *inputs, size_t count, const Layout *layout, TimeRange range,
+                   int threads)
 {
     // Rows of every kind count for the bounds of the trace.
     bool needs_bounds = layout->kinds & ONLY(META) || range.from_ns > 0 || range.to_ns < INT64_MAX;
@@ -48,7 +49,7 @@ void convert_trace(Input *const *inputs, size_t count, const Layout *layout, Tim
         container_read(trace, inputs[i]);
     }
     backlog_finish(trace);
-    replay(trace);
+    replay(trace, threads);
     backlog_free(&trace->backlog);
     losses_finish(trace);
     cpus_find_clusters(&trace->cpus);

@@ -13,6 +13,7 @@ typedef struct {
 #define WHOLE_TRACE ((TimeRange){0, INT64_MAX})
 
 // Several inputs are one trace, as if they were joined. The caller closes them afterwards.
-void convert_trace(Input *const *inputs, size_t count, const Layout *layout, TimeRange range);
+void convert_trace(Input *const *inputs, size_t count, const Layout *layout, TimeRange range,
+                   int threads);
 
 #endif

@@ -58,14 +58,14 @@ static const KernelHandler handlers[FTRACE_TYPE_COUNT] = {
 };
 // clang-format on
 
-static bool is_needed(const Trace *trace, uint32_t type)
+bool ftrace_is_needed(Kinds needed, uint32_t type)
 {
-    return type < FTRACE_TYPE_COUNT && trace_needs(trace, handlers[type].needed_by);
+    return type < FTRACE_TYPE_COUNT && needed & handlers[type].needed_by;
 }
 
 void ftrace_handle(Trace *trace, const KernelEvent *event)
 {
-    if (is_needed(trace, event->type))
+    if (ftrace_is_needed(trace->needed, event->type))
         handlers[event->type].apply(trace, event);
 }
 
@@ -78,7 +78,7 @@ void ftrace_apply(Trace *trace, const FtraceSource *source, const Event *event)
     rows_widen_bounds(&trace->rows, event->ts);
     KernelEvent decoded; // not zeroed, since `fields` is large
     decoded.thread = is_switch ? 0 : tasks_lookup(&trace->tasks, event->tid);
-    if (is_early || !is_needed(trace, event->type))
+    if (is_early || !ftrace_is_needed(trace->needed, event->type))
         return;
     decoded.source = source;
     decoded.type = (FtraceType)event->type;

@@ -6,6 +6,7 @@
 #include "perfetto/model/source.h"
 #include "perfetto/model/tasks.h"
 #include "perfetto/order/delivery.h"
+#include "perfetto/table/layout.h"
 #include "perfetto/wire/bundle.h"
 #include "perfetto/wire/wire.h"
 
@@ -65,6 +66,7 @@ typedef struct {
     Fields fields;
 } KernelEvent;
 
+bool ftrace_is_needed(Kinds needed, uint32_t type);
 void ftrace_apply(Trace *trace, const FtraceSource *source, const Event *event);
 void ftrace_handle(Trace *trace, const KernelEvent *event);
 

@@ -2,21 +2,10 @@
 #ifndef PERFETTO_ORDER_LANES_H
 #define PERFETTO_ORDER_LANES_H
 
-#include "perfetto/model/source.h"
-#include "perfetto/order/backlog.h"
+#include "perfetto/order/supply.h"
 
 // A bundle stays in memory from its first event to its last, and a real CPU has one at a time.
 enum { LANES_MAX_OPEN_BUNDLES = 100000 };
-
-typedef struct OpenBundle {
-    Buffer bytes;
-    BundleEvents events;
-    ARRAY(Name) comms;
-    FtraceSource source;
-    uint64_t arrival;
-    int runs_left;
-    struct OpenBundle *next_spare;
-} OpenBundle;
 
 // What is left of one group of a bundle.
 typedef struct {
@@ -33,14 +22,14 @@ typedef struct {
     Lane *lanes;
     size_t count;
     Tournament tournament;
-    OpenBundle *spare;
+    Supply *supply;
     size_t open_count;
 } Lanes;
 
-Lanes lanes_make(const Backlog *backlog);
+Lanes lanes_make(Supply *supply);
 
-// Decodes the next bundle of the backlog, and puts its events in their lanes.
-void lanes_open_bundle(Lanes *lanes, Trace *trace);
+// Puts its events in their lanes. After the last of them it goes back to the supply.
+void lanes_open_bundle(Lanes *lanes, Trace *trace, OpenBundle *bundle);
 
 void lanes_reorder(Lanes *lanes, Trace *trace, size_t lane);
 

@@ -33,24 +33,25 @@ static void apply_event(Trace *trace, Lanes *lanes, size_t lane)
     lanes_advance(lanes, trace, lane);
 }
 
-void replay(Trace *trace)
+void replay(Trace *trace, int threads)
 {
     Backlog *backlog = &trace->backlog;
-    Lanes lanes = lanes_make(backlog);
+    Supply supply = supply_make(backlog, trace->needed, threads);
+    Lanes lanes = lanes_make(&supply);
     for (size_t lane = 0; lane < LANE_FIRST_FTRACE; lane++)
         tournament_set(lanes.tournament, lane, sorter_next_ts(&backlog->packets[lane]));
-    int64_t bundle_ts = sorter_next_ts(&backlog->bundles);
+    OpenBundle *bundle = supply_take(&supply);
     uint64_t opened = 0;
     for (size_t lane = 0;;) {
         int64_t ts = tournament_earliest_ts(lanes.tournament);
-        if (bundle_ts <= ts) {
-            if (bundle_ts == NEVER)
-                break;
-            lanes_open_bundle(&lanes, trace);
-            bundle_ts = sorter_next_ts(&backlog->bundles);
+        if (bundle && bundle->due_ts <= ts) {
+            lanes_open_bundle(&lanes, trace, bundle);
+            bundle = supply_take(&supply);
             progress_show("merging", ++opened, backlog->bundle_count);
             continue;
         }
+        if (ts == NEVER)
+            break;
         // As in trace_processor, the lane that went last wins a tie.
         if (tournament_ts(lanes.tournament, lane) != ts)
             lane = tournament_winner(lanes.tournament);
@@ -60,4 +61,5 @@ void replay(Trace *trace)
             apply_event(trace, &lanes, lane);
     }
     lanes_free(&lanes);
+    supply_free(&supply);
 }

@@ -4,6 +4,6 @@
 
 #include "perfetto/order/delivery.h"
 
-void replay(Trace *trace);
+void replay(Trace *trace, int threads);
 
 #endif
