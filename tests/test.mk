@@ -2,6 +2,7 @@
 # make test-NAME        tests/command/test_NAME.py alone
 # make unit-NAME        tests/unit/NAME_test.c alone
 # make test-sanitized   every test, under AddressSanitizer and UBSan
+# make test-threads     those of the threaded reader, under ThreadSanitizer
 
 CORPUS ?= ../shared/corpus
 PYTHON ?= python3
@@ -17,7 +18,7 @@ RESULTS := $(BUILD)/results
 RUN_TEST = TABTRACE_BUILD="$(abspath $(BUILD))" TABTRACE_CORPUS="$(abspath $(CORPUS))" \
 	$(PYTHON) -B tests/tools/run-test --result $(RESULTS)/$@
 
-.PHONY: test test-sanitized $(UNIT_TESTS) $(COMMAND_TESTS)
+.PHONY: test test-sanitized test-threads $(UNIT_TESTS) $(COMMAND_TESTS)
 
 test:
 	@tests/tools/install-packages build test
@@ -28,6 +29,10 @@ test:
 
 test-sanitized:
 	@TABTRACE_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)"
+
+test-threads:
+	@TABTRACE_SANITIZED=1 $(MAKE) -s $(JOBS) test-pftrace_files BUILD=$(BUILD)/threads \
+		CFLAGS="-O1 -g -fsanitize=thread"
 
 $(COMMAND_TESTS): test-%: all
 	@$(RUN_TEST) tests/command/test_$*.py

@@ -15,6 +15,17 @@ static uint64_t power_of_ten(int exponent)
     return power;
 }
 
+char *format_many_digits(char *out, uint64_t value)
+{
+    uint64_t high = value / FORMAT_BLOCK;
+    if (high < FORMAT_BLOCK)
+        out = format_up_to_eight_digits(out, high);
+    else
+        out = format_eight_digits(format_up_to_eight_digits(out, high / FORMAT_BLOCK),
+                                  high % FORMAT_BLOCK);
+    return format_eight_digits(out, value % FORMAT_BLOCK);
+}
+
 char *format_hex(char *out, uint64_t value)
 {
     *out++ = '0';

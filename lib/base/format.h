@@ -34,17 +34,34 @@ static inline char *format_up_to_eight_digits(char *out, uint64_t value)
     return out + 8 - zeros;
 }
 
-static inline char *format_uint(char *out, uint64_t value)
+enum { FORMAT_BLOCK = 100000000 };
+
+char *format_many_digits(char *out, uint64_t value);
+
+static inline __attribute__((always_inline)) char *format_uint(char *out, uint64_t value)
 {
-    const uint64_t block = 100000000;
-    if (value < block)
-        return format_up_to_eight_digits(out, value);
-    uint64_t high = value / block;
-    if (high < block)
-        out = format_up_to_eight_digits(out, high);
-    else
-        out = format_eight_digits(format_up_to_eight_digits(out, high / block), high % block);
-    return format_eight_digits(out, value % block);
+    return value < FORMAT_BLOCK ? format_up_to_eight_digits(out, value)
+                                : format_many_digits(out, value);
+}
+
+// Times in order seldom differ before their last eight digits, so a clock keeps the others.
+// It starts as {0}.
+typedef struct {
+    uint64_t base;
+    size_t size;
+    char digits[24];
+} FormatClock;
+
+static inline char *format_time(char *out, FormatClock *clock, uint64_t ts)
+{
+    if (ts < FORMAT_BLOCK)
+        return format_up_to_eight_digits(out, ts);
+    if (ts < clock->base || ts - clock->base >= FORMAT_BLOCK) {
+        clock->base = ts - ts % FORMAT_BLOCK;
+        clock->size = (size_t)(format_uint(clock->digits, ts / FORMAT_BLOCK) - clock->digits);
+    }
+    memcpy(out, clock->digits, 16);
+    return format_eight_digits(out + clock->size, ts - clock->base);
 }
 
 static inline char *format_int(char *out, int64_t value)

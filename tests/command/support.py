@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -37,6 +38,14 @@ def parse_table(text):
     header, *lines = (line.split("\t") for line in text.removesuffix("\n").split("\n"))
     assert all(len(line) == len(header) for line in lines), "a row has the wrong width"
     return [dict(zip(header, line)) for line in lines]
+
+
+def keep_as_seed(command, data):
+    """`make fuzz` starts from the small inputs that the tests give to each program."""
+    if "TABTRACE_SEEDS" in os.environ and 0 < len(data) <= 16384:
+        program = command.split()[0] if isinstance(command, str) else Path(command[0]).name
+        name = f"{Path(program).name}-{zlib.crc32(data):08x}"
+        Path(os.environ["TABTRACE_SEEDS"], name).write_bytes(data)
 
 
 class Result:
@@ -73,6 +82,7 @@ class CommandTest(unittest.TestCase):
                 done = subprocess.run(words, stdin=file, capture_output=True, **options)
         else:
             data = stdin.encode() if isinstance(stdin, str) else stdin
+            keep_as_seed(command, data)
             done = subprocess.run(words, input=data, capture_output=True, **options)
         result = Result(done)
         self.assertNotRegex(result.stderr, "Sanitizer|runtime error:")

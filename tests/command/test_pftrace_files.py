@@ -109,6 +109,12 @@ class ContainerTest(TraceTest):
             piped = self.succeeds(f"dd bs={size} 2>/dev/null | pftrace2tsv", data)
             self.assertTrue(piped.bytes == wanted, size)
 
+    def test_any_number_of_threads_gives_the_same_bytes(self):
+        data = self.succeeds([TOOLS / "make-wide-trace", "threads", "5000"]).bytes
+        wanted = self.succeeds("pftrace2tsv --threads 1", data).bytes
+        for threads in (2, 3, 16):
+            self.assertTrue(self.succeeds(f"pftrace2tsv --threads {threads}", data).bytes == wanted)
+
     def test_joined_traces_keep_their_own_starts(self):
         def recording(ts, *events):
             return trace({33: {1: {1: 64}}}, started(ts), bundle(0, *events))

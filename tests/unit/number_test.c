@@ -42,6 +42,19 @@ static void integers_agree_with_printf_and_read_back(void)
     CHECK_TEXT(written(format_hex(room, 0)), "0x0");
 }
 
+static void times_agree_with_printf_in_any_order(void)
+{
+    FormatClock clock = {0};
+    uint64_t ts = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        ts = round % 8 ? ts + check_random() % FORMAT_BLOCK : (uint64_t)random_of_any_length();
+        ts -= round % 3 ? 0 : ts % FORMAT_BLOCK + (uint64_t)round % 2;
+        char expected[32];
+        snprintf(expected, sizeof expected, "%" PRIu64, ts);
+        CHECK_TEXT(written(format_time(room, &clock, ts)), expected);
+    }
+}
+
 static void integers_past_64_bits_are_refused(void)
 {
     int64_t value;
@@ -96,6 +109,7 @@ static void durations_need_a_unit(void)
 int main(void)
 {
     RUN(integers_agree_with_printf_and_read_back);
+    RUN(times_agree_with_printf_in_any_order);
     RUN(integers_past_64_bits_are_refused);
     RUN(fixed_decimals_agree_with_printf);
     RUN(doubles_are_plain_and_read_back);

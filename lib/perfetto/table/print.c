@@ -46,8 +46,8 @@ static bool is_in(const Excerpt *excerpt, const Row *row, RowId id)
     return row->dur == ROW_OPEN || row->dur > excerpt->from_ts - row->ts;
 }
 
-static void print_block(const Formatter *formatter, const Row *rows, size_t count,
-                        SpoolReader *texts, Buffer *out)
+static void print_block(Formatter *formatter, const Row *rows, size_t count, SpoolReader *texts,
+                        Buffer *out)
 {
     for (size_t first = 0, end = 0; first < count; first = end) {
         size_t text_size = 0;
@@ -65,7 +65,7 @@ void print_table(Trace *trace, const Layout *layout, TimeRange range)
     head_print(trace, layout);
 
     Stencils stencils = stencils_make(trace, layout);
-    Formatter formatter = {layout, &stencils, &trace->names};
+    Formatter formatter = {layout, &stencils, &trace->names, {0}};
     Row *block = memory_resize(NULL, ROWS_BLOCK_SIZE, sizeof(Row));
     bool is_whole = range.from_ns == 0 && range.to_ns == INT64_MAX;
     Excerpt excerpt = is_whole ? (Excerpt){.to_ts = INT64_MAX} : excerpt_make(trace, range, block);

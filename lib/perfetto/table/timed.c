@@ -2,18 +2,18 @@
 
 #include "perfetto/table/pen.h"
 
-static inline Pen start_row(const Formatter *formatter, Buffer *out, size_t text_size, Text kind,
+static inline __attribute__((always_inline)) Pen start_row(Formatter *formatter, Buffer *out, size_t text_size, Text kind,
                             int64_t ts)
 {
     Pen pen = pen_start(out, formatter->layout, 2 * formatter->stencils->longest + text_size);
     pen_write(&pen, kind);
     *pen.at = '\t';
-    pen.at = format_uint(pen.at + 1, (uint64_t)ts);
+    pen.at = format_time(pen.at + 1, &formatter->clock, (uint64_t)ts);
     pen.place = 1;
     return pen;
 }
 
-static inline void put_dur(Pen *pen, int64_t dur)
+static inline __attribute__((always_inline)) void put_dur(Pen *pen, int64_t dur)
 {
     *pen->at++ = '\t';
     pen->place++;
@@ -42,7 +42,7 @@ static inline void put_mark(Pen *pen, Column column, char mark)
     pen->at += mark != 0;
 }
 
-static inline void format_sched(const Formatter *formatter, const Row *row, Buffer *out)
+static inline void format_sched(Formatter *formatter, const Row *row, Buffer *out)
 {
     Pen pen = start_row(formatter, out, 0, TEXT("sched"), row->ts);
     put_dur(&pen, row->dur);
@@ -53,7 +53,7 @@ static inline void format_sched(const Formatter *formatter, const Row *row, Buff
     pen_end_row(&pen, out);
 }
 
-static inline void format_state(const Formatter *formatter, const Row *row, Buffer *out)
+static inline void format_state(Formatter *formatter, const Row *row, Buffer *out)
 {
     Text function = names_cell(formatter->names, row->form == STATE_LEFT ? (Name)row->detail : 0);
     Pen pen = start_row(formatter, out, function.size, TEXT("state"), row->ts);
@@ -74,7 +74,7 @@ static inline void format_state(const Formatter *formatter, const Row *row, Buff
     pen_end_row(&pen, out);
 }
 
-static inline void format_slice(const Formatter *formatter, const Row *row, Text cells, Buffer *out)
+static inline void format_slice(Formatter *formatter, const Row *row, Text cells, Buffer *out)
 {
     const Stencils *stencils = formatter->stencils;
     Pen pen = start_row(formatter, out, cells.size, TEXT("slice"), row->ts);
@@ -87,7 +87,7 @@ static inline void format_slice(const Formatter *formatter, const Row *row, Text
     pen_end_row(&pen, out);
 }
 
-static void format_frame(const Formatter *formatter, const Row *row, Text cells, Buffer *out)
+static void format_frame(Formatter *formatter, const Row *row, Text cells, Buffer *out)
 {
     Pen pen = start_row(formatter, out, cells.size, TEXT("frame"), row->ts);
     put_dur(&pen, row->dur);
@@ -97,7 +97,7 @@ static void format_frame(const Formatter *formatter, const Row *row, Text cells,
     pen_end_row(&pen, out);
 }
 
-static void format_sample(const Formatter *formatter, const Row *row, Text cells, Buffer *out)
+static void format_sample(Formatter *formatter, const Row *row, Text cells, Buffer *out)
 {
     Pen pen = start_row(formatter, out, cells.size, TEXT("sample"), row->ts);
     pen_put_int(&pen, COLUMN_CPU, (uint32_t)row->other);
@@ -107,7 +107,7 @@ static void format_sample(const Formatter *formatter, const Row *row, Text cells
     pen_end_row(&pen, out);
 }
 
-static inline void format_value(const Formatter *formatter, const Row *row, Text kind, Buffer *out)
+static inline void format_value(Formatter *formatter, const Row *row, Text kind, Buffer *out)
 {
     const SeriesStencil *stencil = &formatter->stencils->series[row->owner];
     Pen pen = start_row(formatter, out, 0, kind, row->ts);
@@ -124,7 +124,7 @@ static inline void format_value(const Formatter *formatter, const Row *row, Text
     out->size = (size_t)(pen.at - out->data);
 }
 
-void timed_format(const Formatter *formatter, const Row *rows, size_t count, const char *texts,
+void timed_format(Formatter *formatter, const Row *rows, size_t count, const char *texts,
                   Buffer *out)
 {
     for (const Row *row = rows; row < rows + count; row++) {
