@@ -115,6 +115,7 @@ Words cli_parse(const Cli *cli, int argc, char **argv)
     Buffer letters = {0};
     LongOptions names = {0};
     describe_to_getopt(cli, &letters, &names);
+    operands = (Words){0};
     int code;
     while ((code = getopt_long(argc, argv, buffer_string(&letters), names.items, NULL)) != -1)
         take_word(cli, code, argv[optind - 1]);

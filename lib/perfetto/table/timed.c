@@ -2,8 +2,8 @@
 
 #include "perfetto/table/pen.h"
 
-static inline __attribute__((always_inline)) Pen start_row(Formatter *formatter, Buffer *out, size_t text_size, Text kind,
-                            int64_t ts)
+static inline __attribute__((always_inline)) Pen start_row(Formatter *formatter, Buffer *out,
+                                                           size_t text_size, Text kind, int64_t ts)
 {
     Pen pen = pen_start(out, formatter->layout, 2 * formatter->stencils->longest + text_size);
     pen_write(&pen, kind);

@@ -1,0 +1,39 @@
+# make fuzz                   every libFuzzer target, with sanitizers, for FUZZ_SECONDS each
+# make fuzz-NAME              one of them
+# make fuzz FUZZ_RUNS=20000   a seeded round of that many inputs instead, as in CI
+#
+# An input that fails is left in $(BUILD)/fuzz. Fix the fault, and keep it in tests/fuzz/found.
+
+FUZZ := $(abspath $(BUILD))/fuzz
+FUZZ_SECONDS ?= 300
+FUZZ_TARGETS := wire containers systrace xml tables budgets
+FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+SANDBOXED = -D_exit=sandbox_exit -Dcalloc=sandbox_calloc -Drealloc=sandbox_realloc \
+	-Dfree=sandbox_free -Dmain=main_$(basename $(notdir $<))
+SEED_TESTS := pftrace_files pftrace_kernel pftrace_packets pftrace_text xct2tsv xctoc freqsum \
+	gpuagg jankblame janksum railblame railsum stacksum startsum tsv_reader tsvcheck tsvcmp
+
+.PHONY: fuzz fuzzer $(FUZZ_TARGETS:%=fuzz-%)
+
+fuzz:
+	@$(MAKE) -s -k $(JOBS) $(FUZZ_TARGETS:%=fuzz-%)
+
+fuzzer:
+	@tests/tools/install-packages build test fuzz
+	@$(MAKE) -s $(JOBS) BUILD=$(FUZZ) CC=clang WARNINGS= CFLAGS="$(FUZZ_CFLAGS)" $(FUZZ)/targets
+
+# The seeds are the fixtures, and what the command tests give to the programs.
+$(FUZZ)/seeds: | fuzzer
+	@rm -rf $@.part && mkdir -p $@.part/inputs
+	@TABTRACE_SEEDS=$@.part/inputs $(MAKE) -s $(JOBS) RESULTS=$@.part $(SEED_TESTS:%=test-%) >/dev/null
+	@$(PYTHON) -B tests/tools/sort-seeds $@.part
+	@mv $@.part $@
+
+$(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzzer $(FUZZ)/seeds
+	@tests/tools/fuzz $(FUZZ) $* $(if $(FUZZ_RUNS),--runs $(FUZZ_RUNS),--seconds $(FUZZ_SECONDS))
+
+# Only the make that `fuzzer` starts builds this.
+$(BUILD)/targets: EXTRA_LIBS = -fsanitize=fuzzer $(XML_LIBS) $(PROTOBUF_LIBS)
+$(BUILD)/targets: CPPFLAGS += $(if $(filter tests/%,$<),,$(SANDBOXED))
+$(BUILD)/targets: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/fuzz/*.c filters/*.c)) $(LIBRARY)
+	$(LINK)

@@ -1,0 +1,105 @@
+#include "sandbox.h"
+
+#include <assert.h>
+#include <getopt.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+enum { MAX_WORDS = 16, MAX_BLOCKS = 1 << 20, SPARE_DESCRIPTORS = 16 };
+
+void *sandbox_calloc(size_t count, size_t size);
+void *sandbox_realloc(void *block, size_t size);
+void sandbox_free(void *block);
+_Noreturn void sandbox_exit(int status);
+
+static jmp_buf failure;
+static int status_of_run;
+
+// The product's live blocks. Most are freed young, so a search starts at the newest.
+static void *blocks[MAX_BLOCKS];
+static size_t block_count;
+
+static void *remember(void *block)
+{
+    assert(block_count < MAX_BLOCKS);
+    return blocks[block_count++] = block;
+}
+
+static void forget(const void *block)
+{
+    for (size_t i = block ? block_count : 0; i-- > 0;) {
+        if (blocks[i] == block) {
+            blocks[i] = blocks[--block_count];
+            return;
+        }
+    }
+}
+
+void *sandbox_calloc(size_t count, size_t size)
+{
+    return remember(calloc(count, size));
+}
+
+void *sandbox_realloc(void *block, size_t size)
+{
+    forget(block);
+    return remember(realloc(block, size));
+}
+
+void sandbox_free(void *block)
+{
+    forget(block);
+    free(block);
+}
+
+void sandbox_exit(int status)
+{
+    status_of_run = status;
+    longjmp(failure, 1);
+}
+
+// Makes the descriptor a file that holds the bytes.
+static void fill(int descriptor, Text bytes)
+{
+    static FILE *files[STDOUT_FILENO + 1];
+    if (!files[descriptor])
+        files[descriptor] = tmpfile();
+    dup2(fileno(files[descriptor]), descriptor);
+    lseek(descriptor, 0, SEEK_SET);
+    bool is_filled = ftruncate(descriptor, 0) == 0 && file_write(descriptor, bytes);
+    assert(is_filled);
+    lseek(descriptor, 0, SEEK_SET);
+}
+
+static void call(Main *filter, char *line)
+{
+    char *words[MAX_WORDS + 1] = {0};
+    int count = 0;
+    for (char *word = strtok(line, " "); word && count < MAX_WORDS; word = strtok(NULL, " "))
+        words[count++] = word;
+    optind = 0; // makes getopt_long start afresh
+    if (setjmp(failure) == 0)
+        status_of_run = filter(count, words);
+}
+
+Outcome sandbox_run(Main *filter, const char *words, Text input)
+{
+    fill(STDIN_FILENO, input);
+    fill(STDOUT_FILENO, TEXT(""));
+    int first_own = dup(STDIN_FILENO);
+    char *line = strdup(words);
+    call(filter, line);
+    free(line);
+    while (block_count > 0)
+        free(blocks[--block_count]);
+    for (int i = 0; i < SPARE_DESCRIPTORS; i++)
+        close(first_own + i);
+    size_t size = (size_t)lseek(STDOUT_FILENO, 0, SEEK_CUR);
+    char *output = malloc(size + 1);
+    file_read_at(STDOUT_FILENO, 0, output, size);
+    return (Outcome){status_of_run, {output, size}};
+}
