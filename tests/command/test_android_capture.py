@@ -171,7 +171,8 @@ class Phones(CaptureTest):
         for name in ("dirname", "mktemp", "rm"):
             (self.folder / "fast" / name).symlink_to(self.program(name))
         env = {**self.environment(), "PATH": str(self.folder / "fast")}
-        self.fails([BUILD / "bin" / "android-capture", "jank"], "", "adb is not on PATH", env=env)
+        script = BUILD / "bin" / "android-capture"
+        self.fails(["/bin/sh", script, "jank"], "", "adb is not on PATH", env=env)
 
 
 class Failures(CaptureTest):
