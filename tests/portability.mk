@@ -6,7 +6,7 @@
 #   aarch64      the same, under qemu-user
 #   dash         the scripts and recipes with dash and mawk, in a locale with a decimal comma
 #   bash         the same with a Mac's bash in POSIX mode and original awk; it runs their tests too
-# make portability-macos only compiles, against the headers of macOS that come with zig.
+# make portability-macos only compiles, against the headers of macOS that come with zig (ZIG=path).
 
 PORTS := $(abspath $(BUILD))/ports
 PORT_NAMES := gcc clang aarch64 dash bash

@@ -236,8 +236,9 @@ void plot_depth(Buffer *script, const Sheet *sheet)
     begin(script, "stack depth", 0, course.span_s);
     buffer_append(script, TEXT("$depth << END\n"));
     for (size_t i = 0; i < COLUMNS; i++)
-        buffer_printf(script, "%.7f %.0f %zu\n", course.span_s * ((double)i + 0.5) / COLUMNS,
-                      deepest[i].depth, deepest[i].series);
+        buffer_printf(script, "%.7f %.0f %zu\n",
+                      course.span_s * ((double)i + 0.5) / (double)COLUMNS, deepest[i].depth,
+                      deepest[i].series);
     buffer_append(script, TEXT("END\nplot "));
     for (size_t i = 0; i < legend.count; i++) {
         buffer_printf(script, "$depth using 1:($3 == %zu ? $2 : NaN) with impulses linewidth 2", i);

@@ -69,7 +69,8 @@ void plot_flame(Buffer *script, const Sheet *sheet)
         stacks[row].weight = fmax(sheet_figure(sheet, row, "weight"), 0);
         total += stacks[row].weight;
     }
-    Flame flame = {.pixels_per_weight = total > 1e-100 ? SCRIPT_WIDTH / total : 0, .height = 2};
+    Flame flame = {.pixels_per_weight = total > 1e-100 ? (double)SCRIPT_WIDTH / total : 0,
+                   .height = 2};
     add_level(&flame, stacks, sheet->row_count, 0, 0);
     script_begin(script, SCRIPT_WIDTH, ROW_PIXELS * flame.height + 4);
     buffer_printf(script,

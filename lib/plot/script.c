@@ -81,7 +81,7 @@ void script_box(Buffer *script, const ScriptBox *box)
                   "fillstyle solid %s linewidth 0.6\n",
                   box->left, box->bottom, box->right, box->top, (unsigned)box->colour,
                   box->pixels > 3 ? "border linecolor 'white'" : "noborder");
-    double letters = (box->pixels - 6) / SCRIPT_LETTER;
+    double letters = (box->pixels - 6) / (double)SCRIPT_LETTER;
     if (letters < 3 || box->label.size == 0)
         return;
     buffer_append(script, TEXT("set label "));

@@ -3,7 +3,8 @@
 
 #include "plot/plot.h"
 
-enum { ROW_PIXELS = 20, MAX_DEPTH = 12, MAX_LANES = 8, LANE_LETTERS = 16, PLOT_PIXELS = 750 };
+enum { MAX_LANES = 8, LANE_LETTERS = 16 };
+static const double ROW_PIXELS = 20, PLOT_PIXELS = 750, MAX_DEPTH = 12;
 enum { PLAIN = 0xc5d8ee, GUILTY = 0xf4a29b, OUTSIDE = 0xe4e7eb };
 
 typedef struct {

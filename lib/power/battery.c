@@ -2,13 +2,13 @@
 
 #include "tsv/number.h"
 
-enum { SECONDS_PER_HOUR = 3600 };
+static const double SECONDS_PER_HOUR = 3600;
 
 // No phone takes 20 A or holds 20 Ah, and no cell has 100 V. Greater figures are in millionths.
-enum { MOST_MA = 20000, MOST_MAH = 20000, MOST_MV = 100000 };
+static const double MOST_MA = 20000, MOST_MAH = 20000, MOST_MV = 100000;
 
 // A counter moves in steps, so it may be a few times off. A wrong unit is a thousand times off.
-enum { WRONG_UNIT_RATIO = 100, DISAGREEING_RATIO = 5 };
+static const double WRONG_UNIT_RATIO = 100, DISAGREEING_RATIO = 5;
 
 typedef enum { CURRENT, CHARGE, VOLTAGE, PERCENT, OTHER } Quantity;
 

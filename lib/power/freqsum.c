@@ -9,7 +9,8 @@
 #include "tsv/writer.h"
 
 enum { COUNTER, META };
-enum { NO_CPU = -1, AWAKE = -1 };
+enum { NO_CPU = -1 };
+static const double AWAKE = -1;
 
 typedef enum { IGNORED, FREQUENCY, IDLE_STATE } Meaning;
 

@@ -5,7 +5,7 @@
 #include "base/fail.h"
 
 // A counter that falls by at most this many spans' worth will soon be back where it was.
-enum { SMALL_STEP_SPANS = 10 };
+static const double SMALL_STEP_SPANS = 10;
 
 typedef enum { FALSE_DOUBTFUL, FALSE_GOOD, RESET } Verdict;
 
