@@ -184,9 +184,12 @@ static void read_counter(Freqsum *sum)
 static void read_meta(Freqsum *sum)
 {
     Text name = tsv_trimmed(sum->table, sum->column.name);
-    if (sum->column.text != TSV_ABSENT && text_is(name, "trace_start"))
+    if (sum->column.text == TSV_ABSENT)
+        return;
+    // The rows of a range follow those of the whole trace.
+    if (text_is(name, "trace_start") || text_is(name, "range_start"))
         sum->start_ns = time_axis_cell_ns(sum->table, sum->column.text);
-    if (sum->column.text != TSV_ABSENT && text_is(name, "trace_end"))
+    if (text_is(name, "trace_end") || text_is(name, "range_end"))
         sum->end_ns = time_axis_cell_ns(sum->table, sum->column.text);
 }
 

@@ -126,6 +126,8 @@ static const char *find_whole_runs(TsvReader *table, const Parts *parts, bool is
         // "1,234" is no whole number with a decimal comma, but "1,000" would be one.
         if (is_integer && last == ',' && table->separator != ';' && table->decimal_mark != ',')
             return NULL;
+        if (is_integer && last == '.' && table->separator != ';' && !table->decimal_mark)
+            return in_doubt; // "4.000"
         char mark = decimal_mark_beside(table, last);
         if (mark != last)
             return mark ? NULL : in_doubt;

@@ -4,7 +4,7 @@ import gzip
 from collections import Counter
 
 from figures import cells
-from support import CommandTest, parse_table, table
+from support import FIXTURES, CommandTest, parse_table, table
 
 MS = 10**6
 AWAKE = 2**32 - 1
@@ -26,6 +26,12 @@ CPU = (0, "cpufreq", 0, 900), (20, "cpufreq", 0, 300), (70, "cpufreq", 0, 900)
 
 
 class Freqsum(CommandTest):
+    def test_a_range_of_the_trace_holds_no_more_than_its_length(self):
+        self.write("t", FIXTURES.joinpath("demo/trace.pftrace").read_bytes())
+        rows = self.rows("pftrace2tsv --from 600ms --to 1100ms t | freqsum")
+        times = [float(r["time_ms"]) for r in rows if (r["name"], r["cpu"]) == ("cpufreq", "0")]
+        self.assertAlmostEqual(sum(times), 500, 1)
+
     def test_a_state_lasts_until_the_next_or_the_end_of_the_trace(self):
         others = (60, "cpufreq", 10, 5), (60, "cpufreq", 2, 5), (80, "cpufreq", 2, 5)
         idle = (0, "cpuidle", 0, 1), (10, "cpuidle", 0, AWAKE), (75, "cpuidle", 0, 0)

@@ -36,6 +36,7 @@ class SystraceTest(TraceTest):
         forms = {
             "plain": text,
             "no header": EVENTS,
+            "spaces at the ends of lines": text.replace("\n", "  \n"),
             "atrace": "capturing trace... done\nTRACE:\n" + text,
             "atrace -z": b"capturing trace... done\nTRACE:\n" + zlib.compress(text.encode()),
             "page": page(text),

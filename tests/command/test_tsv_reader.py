@@ -104,6 +104,8 @@ class Faults(CommandTest):
     def test_a_number_that_could_be_two_is_refused(self):
         self.fails("tsvstat b", 'a,b\nx,"1,234"\n', ":2: '1,234' in column b could have decimals")
         self.fails("tsvstat b", "a;b\nx;1.500\n", ":2: '1.500' in column b could have decimals")
+        samples = "stack\tweight\nmain\t4.000\n"
+        self.fails("stacksum", samples, ":2: '4.000' in column weight could have decimals")
 
 
 class Splitting(CommandTest):

@@ -31,12 +31,16 @@ static void print_fact(Head *head, const char *name, Name text)
     pen_end_row(&pen, &head->out);
 }
 
-static void print_meta(Head *head)
+static void print_meta(Head *head, int64_t from_ts, int64_t to_ts)
 {
     Trace *trace = head->trace;
     const Device *device = &trace->device;
     print_fact(head, "trace_start", names_number(&trace->names, rows_start_ts(&trace->rows)));
     print_fact(head, "trace_end", names_number(&trace->names, rows_end_ts(&trace->rows)));
+    if (from_ts > rows_start_ts(&trace->rows))
+        print_fact(head, "range_start", names_number(&trace->names, from_ts));
+    if (to_ts < rows_end_ts(&trace->rows))
+        print_fact(head, "range_end", names_number(&trace->names, to_ts));
     print_fact(head, "device", device->model);
     print_fact(head, "manufacturer", device->manufacturer);
     print_fact(head, "soc", device->soc);
@@ -103,12 +107,12 @@ static void print_thread(Head *head, ThreadId id)
     pen_end_row(&pen, &head->out);
 }
 
-void head_print(Trace *trace, const Layout *layout)
+void head_print(Trace *trace, const Layout *layout, int64_t from_ts, int64_t to_ts)
 {
     Head head = {trace, layout, {0}};
     Kinds kinds = layout->kinds;
     if (kinds & ONLY(META))
-        print_meta(&head);
+        print_meta(&head, from_ts, to_ts);
     for (size_t i = 0; kinds & ONLY(LOSS) && i < trace->losses.all.count; i++)
         print_loss(&head, &trace->losses.all.items[i]);
     for (size_t i = 0; kinds & ONLY(CPU) && i < trace->cpus.count; i++)

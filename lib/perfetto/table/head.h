@@ -5,6 +5,6 @@
 #include "perfetto/order/delivery.h"
 #include "perfetto/table/layout.h"
 
-void head_print(Trace *trace, const Layout *layout);
+void head_print(Trace *trace, const Layout *layout, int64_t from_ts, int64_t to_ts);
 
 #endif

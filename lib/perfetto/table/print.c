@@ -61,14 +61,14 @@ static void print_block(Formatter *formatter, const Row *rows, size_t count, Spo
 
 void print_table(Trace *trace, const Layout *layout, TimeRange range)
 {
-    output_header(layout);
-    head_print(trace, layout);
-
-    Stencils stencils = stencils_make(trace, layout);
-    Formatter formatter = {layout, &stencils, &trace->names, {0}};
     Row *block = memory_resize(NULL, ROWS_BLOCK_SIZE, sizeof(Row));
     bool is_whole = range.from_ns == 0 && range.to_ns == INT64_MAX;
     Excerpt excerpt = is_whole ? (Excerpt){.to_ts = INT64_MAX} : excerpt_make(trace, range, block);
+    output_header(layout);
+    head_print(trace, layout, excerpt.from_ts, excerpt.to_ts);
+
+    Stencils stencils = stencils_make(trace, layout);
+    Formatter formatter = {layout, &stencils, &trace->names, {0}};
     SpoolReader texts = {.spool = &trace->rows.texts, .end = spool_size(&trace->rows.texts)};
     Buffer out = {0};
     size_t count;

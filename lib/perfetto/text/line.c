@@ -80,9 +80,7 @@ static bool parse_event(Text rest, FtraceLine *line)
         return false;
     line->event = take_word(&rest);
     line->event.size -= text_ends_with(line->event, ":");
-    while (text_skip(&rest, " "))
-        continue;
-    line->body = rest;
+    line->body = text_trim(rest);
     return line->event.size > 0;
 }
 
