@@ -115,6 +115,15 @@ class ContainerTest(TraceTest):
         for threads in (2, 3, 16):
             self.assertTrue(self.succeeds(f"pftrace2tsv --threads {threads}", data).bytes == wanted)
 
+    def test_rows_that_close_long_after_they_opened(self):
+        data = self.succeeds([TOOLS / "make-wide-trace", "threads", "80000"]).bytes
+        lines = self.succeeds("pftrace2tsv -k state -c tid,ts,dur", data).stdout.splitlines()
+        ends = {}
+        for tid, ts, dur in (line.split("\t") for line in lines[1:]):
+            self.assertEqual(ends.get(tid, int(ts)), int(ts))
+            ends[tid] = int(ts) + int(dur) if dur else None
+        self.assertEqual(list(ends.values()), [None] * 80001)
+
     def test_joined_traces_keep_their_own_starts(self):
         def recording(ts, *events):
             return trace({33: {1: {1: 64}}}, started(ts), bundle(0, *events))

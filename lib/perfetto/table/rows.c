@@ -6,6 +6,9 @@
 
 _Static_assert(sizeof(Row) == 32, "a trace has millions of rows");
 
+// Endings that are near each other share a read and a write.
+enum { MAX_ENDINGS = 64 << 10, NEAR_ROWS = 256 };
+
 Rows rows_make(Kinds wanted)
 {
     return (Rows){.wanted = wanted,
@@ -20,6 +23,7 @@ void rows_free(Rows *rows)
     if (rows->oldest > 1)
         close(rows->descriptor);
     free(rows->ring);
+    free(rows->endings.items);
     spool_free(&rows->texts);
 }
 
@@ -37,13 +41,51 @@ void rows_spill(Rows *rows)
     rows->oldest += ROWS_BLOCK_SIZE;
 }
 
-Row *rows_recall(Rows *rows, RowId id)
+static int by_row(const void *left, const void *right)
 {
-    if (id == rows->recalled_id)
-        return &rows->recalled;
+    return COMPARE(((const RowEnding *)left)->id, ((const RowEnding *)right)->id);
+}
+
+static void write_endings(Rows *rows)
+{
+    ARRAY_SORT(&rows->endings, by_row);
+    const RowEnding *endings = rows->endings.items;
+    for (size_t first = 0, end = 0; first < rows->endings.count; first = end) {
+        RowId first_id = endings[first].id;
+        while (end < rows->endings.count && endings[end].id < first_id + NEAR_ROWS)
+            end++;
+        Row near[NEAR_ROWS];
+        size_t size = (endings[end - 1].id - first_id + 1) * sizeof(Row);
+        file_read_at(rows->descriptor, offset_of(first_id), near, size);
+        for (size_t i = first; i < end; i++) {
+            Row *row = &near[endings[i].id - first_id];
+            row->dur = endings[i].end_ts - row->ts;
+        }
+        file_write_temporary(rows->descriptor, offset_of(first_id), near, size);
+    }
+    rows->endings.count = 0;
+}
+
+// Brings the file up to date.
+static void settle(Rows *rows)
+{
     if (rows->recalled_id)
         file_write_temporary(rows->descriptor, offset_of(rows->recalled_id), &rows->recalled,
                              sizeof(Row));
+    rows->recalled_id = 0;
+    write_endings(rows);
+}
+
+void rows_close_spilled(Rows *rows, RowEnding ending)
+{
+    ARRAY_PUSH(&rows->endings, ending);
+    if (rows->endings.count == MAX_ENDINGS)
+        settle(rows);
+}
+
+Row *rows_recall(Rows *rows, RowId id)
+{
+    settle(rows);
     rows->recalled_id = id;
     if (id)
         file_read_at(rows->descriptor, offset_of(id), &rows->recalled, sizeof(Row));
@@ -64,7 +106,7 @@ RowId rows_add_with_text(Rows *rows, Row row, Text cells)
 
 size_t rows_read(Rows *rows, RowId first, Row *block)
 {
-    rows_recall(rows, 0);
+    settle(rows);
     size_t count = MIN(rows->next - first, ROWS_BLOCK_SIZE);
     if (first < rows->oldest)
         file_read_at(rows->descriptor, offset_of(first), block, count * sizeof(Row));

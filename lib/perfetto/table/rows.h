@@ -66,12 +66,18 @@ static inline size_t row_text_size(const Row *row)
 enum { ROWS_RING_SIZE = 128 << 10, ROWS_BLOCK_SIZE = 4 << 10 };
 
 typedef struct {
+    RowId id;
+    int64_t end_ts;
+} RowEnding;
+
+typedef struct {
     Kinds wanted;
     Row *ring;
     RowId next, oldest; // those from `oldest` on are in the ring
     int descriptor;
     Row recalled; // a row of the file, while it is edited
     RowId recalled_id;
+    ARRAY(RowEnding) endings; // of rows in the file, which get them many at a time
     Spool texts;
     int64_t first_ts, last_ts; // the bounds of the trace, which unwanted rows move too
 } Rows;
@@ -103,6 +109,7 @@ static inline int64_t rows_end_ts(const Rows *rows)
 
 void rows_spill(Rows *rows);
 Row *rows_recall(Rows *rows, RowId id);
+void rows_close_spilled(Rows *rows, RowEnding ending);
 
 static inline RowId rows_add(Rows *rows, Row row)
 {
@@ -124,11 +131,14 @@ static inline Row *rows_edit(Rows *rows, RowId id)
     return id >= rows->oldest ? &rows->ring[(id - 1) % ROWS_RING_SIZE] : rows_recall(rows, id);
 }
 
+// A row closes once.
 static inline void rows_close(Rows *rows, RowId id, int64_t end_ts)
 {
-    if (id) {
+    if (id >= rows->oldest) {
         Row *row = rows_edit(rows, id);
         row->dur = end_ts - row->ts;
+    } else if (id) {
+        rows_close_spilled(rows, (RowEnding){id, end_ts});
     }
 }
 
