@@ -42,7 +42,8 @@ void counters_add_of_cpu(Trace *trace, CpuCounter counter, uint32_t cpu, int64_t
         series = add_cpu_series(trace, counter, cpu);
         map_put(&trace->counters.of_cpus, map_pair(counter, cpu), series);
     }
-    rows_add(&trace->rows, series_integer(KIND_COUNTER, series, ts, value));
+    RowId id;
+    rows_open(&trace->rows, KIND_COUNTER, ts, series, &id)->integer = value;
 }
 
 void counters_free(Counters *counters)

@@ -9,12 +9,9 @@ static inline void leave_cpu(Trace *trace, const Switch *change)
     TaskState state = change->previous_state;
     if (thread->activity == ACTIVITY_RUNNING)
         rows_close(&trace->rows, thread->row, change->ts);
-    thread->row = rows_add(&trace->rows, (Row){.ts = change->ts,
-                                               .dur = ROW_OPEN,
-                                               .state = state,
-                                               .owner = change->previous,
-                                               .form = STATE_LEFT,
-                                               .kind = KIND_STATE});
+    Row *row = rows_open(&trace->rows, KIND_STATE, change->ts, change->previous, &thread->row);
+    row->form = STATE_LEFT;
+    row->state = state;
     bool is_runnable = state.size == 1 && state.letters[0] == 'R';
     thread->activity = is_runnable ? ACTIVITY_RUNNABLE : ACTIVITY_BLOCKED;
     thread->blocked_row = is_runnable ? thread->blocked_row : thread->row;
@@ -24,29 +21,24 @@ static inline void enter_cpu(Trace *trace, const Switch *change)
 {
     SchedThread *thread = ARRAY_AT(&trace->sched.threads, change->next);
     rows_close(&trace->rows, thread->row, change->ts);
-    Row row = {.ts = change->ts,
-               .dur = ROW_OPEN,
-               .detail = (int32_t)change->cpu,
-               .owner = change->next,
-               .form = STATE_RUNNING,
-               .kind = KIND_STATE};
-    *thread = (SchedThread){.row = rows_add(&trace->rows, row), .activity = ACTIVITY_RUNNING};
+    Row *row = rows_open(&trace->rows, KIND_STATE, change->ts, change->next, &thread->row);
+    row->form = STATE_RUNNING;
+    row->detail = (int32_t)change->cpu;
+    thread->blocked_row = 0;
+    thread->activity = ACTIVITY_RUNNING;
 }
 
 // `ends_row` is false if a switch was lost, and the CPU's open row is of another thread.
 static inline void apply_switch(Trace *trace, SchedCpu *cpu, const Switch *change, bool ends_row)
 {
     if (cpu->row && ends_row) {
-        Row *row = rows_edit(&trace->rows, cpu->row);
-        row->dur = change->ts - row->ts;
-        row->state = change->previous_state;
+        Row *ended = rows_edit(&trace->rows, cpu->row);
+        ended->dur = change->ts - ended->ts;
+        ended->state = change->previous_state;
     }
-    cpu->row = rows_add(&trace->rows, (Row){.ts = change->ts,
-                                            .dur = ROW_OPEN,
-                                            .prio = (int16_t)change->prio,
-                                            .cpu = (uint16_t)change->cpu,
-                                            .owner = change->next,
-                                            .kind = KIND_SCHED});
+    Row *row = rows_open(&trace->rows, KIND_SCHED, change->ts, change->next, &cpu->row);
+    row->prio = (int16_t)change->prio;
+    row->cpu = (uint16_t)change->cpu;
     if (change->previous != IDLE_THREAD)
         leave_cpu(trace, change);
     if (change->next != IDLE_THREAD)
@@ -85,13 +77,10 @@ void sched_wake(Trace *trace, int64_t ts, ThreadId woken, int32_t waker_tid, cha
         woken == IDLE_THREAD)
         return;
     rows_close(&trace->rows, thread->row, ts);
-    thread->row = rows_add(&trace->rows, (Row){.ts = ts,
-                                               .dur = ROW_OPEN,
-                                               .detail = waker_tid,
-                                               .owner = woken,
-                                               .form = STATE_WOKEN,
-                                               .kind = KIND_STATE,
-                                               .mark = irq});
+    Row *row = rows_open(&trace->rows, KIND_STATE, ts, woken, &thread->row);
+    row->form = STATE_WOKEN;
+    row->detail = waker_tid;
+    row->mark = irq;
     thread->activity = ACTIVITY_RUNNABLE;
 }
 

@@ -33,10 +33,19 @@ void lanes_open_bundle(Lanes *lanes, Trace *trace, OpenBundle *bundle);
 
 void lanes_reorder(Lanes *lanes, Trace *trace, size_t lane);
 
+// Another core wrote the events, and there are more lanes than the hardware follows by itself.
+static inline void lanes_fetch_ahead(const void *at)
+{
+    __builtin_prefetch((const void *)((uintptr_t)at + 256)); // NOLINT: it may be past the end
+}
+
 // Passes the first event of a lane.
 static inline void lanes_advance(Lanes *lanes, Trace *trace, size_t lane)
 {
     Run *run = lanes->lanes[lane].runs.items;
+    lanes_fetch_ahead(run->next);
+    if (lanes->lanes[lane].group == GROUP_FULL)
+        lanes_fetch_ahead(run->next->payload.data);
     if (++run->next < run->end && lanes->lanes[lane].runs.count == 1)
         tournament_set(lanes->tournament, lane, run->next->ts);
     else

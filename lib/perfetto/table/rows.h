@@ -75,6 +75,7 @@ typedef struct {
     Row *ring;
     RowId next, oldest; // those from `oldest` on are in the ring
     int descriptor;
+    Row unwanted;
     Row recalled; // a row of the file, while it is edited
     RowId recalled_id;
     ARRAY(RowEnding) endings; // of rows in the file, which get them many at a time
@@ -111,15 +112,27 @@ void rows_spill(Rows *rows);
 Row *rows_recall(Rows *rows, RowId id);
 void rows_close_spilled(Rows *rows, RowEnding ending);
 
-static inline RowId rows_add(Rows *rows, Row row)
+// Adds an open row, which the caller fills in where it lies: copying a row that was just built
+// stalls the CPU. The pointer is valid until the next call on `rows`.
+static inline Row *rows_open(Rows *rows, Kind kind, int64_t ts, uint32_t owner, RowId *id)
 {
-    rows_widen_bounds(rows, row.ts);
-    if (!(rows->wanted >> row.kind & 1))
-        return 0;
+    rows_widen_bounds(rows, ts);
+    *id = 0;
+    if (!(rows->wanted >> kind & 1))
+        return &rows->unwanted;
     if (rows->next - rows->oldest == ROWS_RING_SIZE)
         rows_spill(rows);
-    rows->ring[(rows->next - 1) % ROWS_RING_SIZE] = row;
-    return rows->next++;
+    *id = rows->next++;
+    Row *row = &rows->ring[(*id - 1) % ROWS_RING_SIZE];
+    *row = (Row){.ts = ts, .dur = ROW_OPEN, .owner = owner, .kind = (uint8_t)kind};
+    return row;
+}
+
+static inline RowId rows_add(Rows *rows, Row row)
+{
+    RowId id;
+    *rows_open(rows, (Kind)row.kind, row.ts, row.owner, &id) = row;
+    return id;
 }
 
 // `cells` are escaped, and separated by tabs.
