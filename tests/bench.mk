@@ -3,7 +3,7 @@
 # make bench TRACE_PROCESSOR=path  also times that program
 
 BENCH := $(BUILD)/bench
-BENCH_ROUNDS ?= 5
+BENCH_ROUNDS ?= 9
 BENCH_INPUTS := big.pftrace big.pftrace.gz big.pftrace.zst gpu/value.xml gpu/info.tsv profile.xml \
 	rails-100000.pftrace rails-1000000.pftrace
 TENFOLD_INPUTS := big10.pftrace gpu10/value.xml late-0.03.pftrace late-0.3.pftrace \
