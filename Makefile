@@ -8,7 +8,7 @@
 
 PREFIX ?= /usr/local
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
 
 VERSION := $(shell sed -n 's/.*TABTRACE_VERSION "\(.*\)"/\1/p' lib/base/version.h)

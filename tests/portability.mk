@@ -17,7 +17,7 @@ ZIG ?= zig
 
 port_units = $(UNIT_NAMES:%=$(PORTS)/$1/unit/%_test)
 # $(call build_port,FOLDER,VARIABLES)
-build_port = $(MAKE) -s BUILD=$(PORTS)/$1 CFLAGS="-O2 -Werror" $2 all $(call port_units,$1)
+build_port = $(MAKE) -s BUILD=$(PORTS)/$1 CFLAGS="-O3 -Werror" $2 all $(call port_units,$1)
 # $(call test_port,NAME,TEST...)
 test_port = status=0; for test in $2; do TABTRACE_PORT="$(PORTS)/$1" \
 	$(RUN_TEST)-$$(basename $$test .py) $$test || status=1; done; exit $$status
