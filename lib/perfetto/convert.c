@@ -41,7 +41,7 @@ void convert_trace(Input *const *inputs, size_t count, const Layout *layout, Tim
     bool needs_bounds = layout->kinds & ONLY(META) || range.from_ns > 0 || range.to_ns < INT64_MAX;
     Trace *trace = NEW(Trace);
     trace->needed = needs_bounds ? ALL_KINDS : layout->kinds;
-    trace->rows = rows_make(layout->kinds);
+    trace->rows = rows_make(layout->kinds, threads);
     tasks_start(&trace->tasks, &trace->names);
 
     for (size_t i = 0; i < count; i++) {

@@ -110,7 +110,7 @@ class ContainerTest(TraceTest):
             self.assertTrue(piped.bytes == wanted, size)
 
     def test_any_number_of_threads_gives_the_same_bytes(self):
-        data = self.succeeds([TOOLS / "make-wide-trace", "threads", "5000"]).bytes
+        data = self.succeeds([TOOLS / "make-wide-trace", "threads", "20000"]).bytes
         wanted = self.succeeds("pftrace2tsv --threads 1", data).bytes
         for threads in (2, 3, 16):
             self.assertTrue(self.succeeds(f"pftrace2tsv --threads {threads}", data).bytes == wanted)
@@ -272,3 +272,11 @@ class BadInputTest(TraceTest):
         big = trace(bundle(0, *(mark(ts, 5, "I|5|x") for ts in range(200000))))
         result = self.fails("pftrace2tsv", big, "missing.*TMPDIR", env={"TMPDIR": "missing"})
         self.assertEqual(result.bytes, b"")
+
+    def test_a_temporary_file_that_fills_the_disk_is_reported_once(self):
+        self.write("t", self.succeeds([TOOLS / "make-wide-trace", "threads", "20000"]).bytes)
+        small_disk = "trap '' XFSZ; ulimit -f 1500"
+        for threads in (1, 2):
+            command = f"{small_disk}; pftrace2tsv --threads {threads} -k sched,state t"
+            result = self.fails(command, b"", "temporary file.*too large")
+            self.assertEqual((result.bytes, result.stderr.count("\n")), (b"", 1))

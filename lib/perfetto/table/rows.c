@@ -9,19 +9,22 @@ _Static_assert(sizeof(Row) == 32, "a trace has millions of rows");
 // Endings that are near each other share a read and a write.
 enum { MAX_ENDINGS = 64 << 10, NEAR_ROWS = 256 };
 
-Rows rows_make(Kinds wanted)
+Rows rows_make(Kinds wanted, int threads)
 {
     return (Rows){.wanted = wanted,
                   .ring = memory_resize(NULL, ROWS_RING_SIZE, sizeof(Row)),
                   .next = 1,
                   .oldest = 1,
+                  .threads = threads,
                   .first_ts = INT64_MAX};
 }
 
 void rows_free(Rows *rows)
 {
-    if (rows->oldest > 1)
+    if (rows->spiller) {
+        spiller_free(rows->spiller);
         close(rows->descriptor);
+    }
     free(rows->ring);
     free(rows->endings.items);
     spool_free(&rows->texts);
@@ -34,11 +37,13 @@ static uint64_t offset_of(RowId id)
 
 void rows_spill(Rows *rows)
 {
-    if (rows->oldest == 1)
+    if (!rows->spiller) {
         rows->descriptor = file_open_temporary();
-    file_write_temporary(rows->descriptor, offset_of(rows->oldest), rows_edit(rows, rows->oldest),
-                         ROWS_BLOCK_SIZE * sizeof(Row));
-    rows->oldest += ROWS_BLOCK_SIZE;
+        rows->spiller = spiller_make(rows->descriptor, rows->threads);
+    }
+    Text oldest = {(const char *)rows_edit(rows, rows->oldest), ROWS_SPILL_SIZE * sizeof(Row)};
+    spiller_write(rows->spiller, offset_of(rows->oldest), oldest);
+    rows->oldest += ROWS_SPILL_SIZE;
 }
 
 static int by_row(const void *left, const void *right)
@@ -69,6 +74,8 @@ static void write_endings(Rows *rows)
 // Brings the file up to date.
 static void settle(Rows *rows)
 {
+    if (rows->spiller)
+        spiller_wait(rows->spiller);
     if (rows->recalled_id)
         file_write_temporary(rows->descriptor, offset_of(rows->recalled_id), &rows->recalled,
                              sizeof(Row));

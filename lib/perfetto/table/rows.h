@@ -3,6 +3,7 @@
 #ifndef PERFETTO_TABLE_ROWS_H
 #define PERFETTO_TABLE_ROWS_H
 
+#include "base/spiller.h"
 #include "base/spool.h"
 #include "perfetto/table/layout.h"
 
@@ -63,7 +64,7 @@ static inline size_t row_text_size(const Row *row)
     return (ONLY(SLICE) | ONLY(FRAME) | ONLY(SAMPLE)) >> row->kind & 1 ? row->text_size : 0;
 }
 
-enum { ROWS_RING_SIZE = 128 << 10, ROWS_BLOCK_SIZE = 4 << 10 };
+enum { ROWS_RING_SIZE = 128 << 10, ROWS_SPILL_SIZE = 16 << 10, ROWS_BLOCK_SIZE = 4 << 10 };
 
 typedef struct {
     RowId id;
@@ -74,7 +75,8 @@ typedef struct {
     Kinds wanted;
     Row *ring;
     RowId next, oldest; // those from `oldest` on are in the ring
-    int descriptor;
+    int descriptor, threads;
+    Spiller *spiller; // NULL until there is a file
     Row unwanted;
     Row recalled; // a row of the file, while it is edited
     RowId recalled_id;
@@ -83,7 +85,7 @@ typedef struct {
     int64_t first_ts, last_ts; // the bounds of the trace, which unwanted rows move too
 } Rows;
 
-Rows rows_make(Kinds wanted);
+Rows rows_make(Kinds wanted, int threads);
 void rows_free(Rows *rows);
 
 static inline bool rows_wants(const Rows *rows, Kinds kinds)
@@ -120,7 +122,8 @@ static inline Row *rows_open(Rows *rows, Kind kind, int64_t ts, uint32_t owner, 
     *id = 0;
     if (!(rows->wanted >> kind & 1))
         return &rows->unwanted;
-    if (rows->next - rows->oldest == ROWS_RING_SIZE)
+    // The rest of the ring is on its way to the file.
+    if (rows->next - rows->oldest == ROWS_RING_SIZE - ROWS_SPILL_SIZE)
         rows_spill(rows);
     *id = rows->next++;
     Row *row = &rows->ring[(*id - 1) % ROWS_RING_SIZE];
