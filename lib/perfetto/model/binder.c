@@ -52,8 +52,7 @@ void binder_send(Trace *trace, int64_t ts, ThreadId thread, uint32_t id, BinderK
 
 static void set_peer(Trace *trace, RowId row, int32_t tid)
 {
-    if (row)
-        rows_edit(&trace->rows, row)->other = tid;
+    rows_edit(&trace->rows, row)->other = tid;
 }
 
 void binder_receive(Trace *trace, int64_t ts, ThreadId thread, uint32_t id)

@@ -89,7 +89,7 @@ static void add_value(Trace *trace, const GpuSpec *spec, Row row)
 {
     RowId *last = ARRAY_AT(&trace->gpu.last_rows, row.owner);
     rows_close(&trace->rows, *last, row.ts);
-    if (!spec->looks_forward && *last) {
+    if (!spec->looks_forward) {
         Row *before = rows_edit(&trace->rows, *last);
         before->integer = row.integer;
         before->flags = row.flags;

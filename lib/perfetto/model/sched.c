@@ -98,8 +98,6 @@ void sched_apply_compact_waking(Trace *trace, const FtraceSource *source, const 
 void sched_explain_block(Trace *trace, ThreadId thread, char io_wait, Name function)
 {
     RowId id = ARRAY_AT(&trace->sched.threads, thread)->blocked_row;
-    if (!id)
-        return;
     Row *row = rows_edit(&trace->rows, id);
     row->mark = io_wait;
     if (function)

@@ -94,8 +94,7 @@ Row *rows_recall(Rows *rows, RowId id)
 {
     settle(rows);
     rows->recalled_id = id;
-    if (id)
-        file_read_at(rows->descriptor, offset_of(id), &rows->recalled, sizeof(Row));
+    file_read_at(rows->descriptor, offset_of(id), &rows->recalled, sizeof(Row));
     return &rows->recalled;
 }
 

@@ -77,8 +77,8 @@ typedef struct {
     RowId next, oldest; // those from `oldest` on are in the ring
     int descriptor, threads;
     Spiller *spiller; // NULL until there is a file
-    Row unwanted;
-    Row recalled; // a row of the file, while it is edited
+    Row unwanted;     // takes what is written to row 0
+    Row recalled;     // a row of the file, while it is edited
     RowId recalled_id;
     ARRAY(RowEnding) endings; // of rows in the file, which get them many at a time
     Spool texts;
@@ -144,7 +144,9 @@ RowId rows_add_with_text(Rows *rows, Row row, Text cells);
 // Valid until the next call on `rows`.
 static inline Row *rows_edit(Rows *rows, RowId id)
 {
-    return id >= rows->oldest ? &rows->ring[(id - 1) % ROWS_RING_SIZE] : rows_recall(rows, id);
+    if (id >= rows->oldest)
+        return &rows->ring[(id - 1) % ROWS_RING_SIZE];
+    return id ? rows_recall(rows, id) : &rows->unwanted;
 }
 
 // A row closes once.
