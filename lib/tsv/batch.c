@@ -33,7 +33,8 @@ BatchCount batch_read(Batch *batch, Text text, bool has_quoted_field)
     size_t lines = !has_quoted_field && is_sound(batch, text, count) ? count.lines : 0;
     BatchRow *row = batch->rows;
     size_t line = 0;
-    for (size_t cell = 0; line < lines; line++, cell += width) {
+    for (; line < lines; line++) {
+        size_t cell = line * width;
         const uint32_t *start = batch->starts + cell;
         int kind = kind_of(batch, (Text){text.data + start[0], start[1] - start[0] - 1});
         if (kind == BATCH_NEEDS_CARE)
