@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from support import ENVIRONMENT, FIXTURES, ROOT, TOOLS, CommandTest
+from support import DEMO, ENVIRONMENT, FIXTURES, ROOT, TOOLS, CommandTest
 
 PAGES = sorted((ROOT / "man").glob("*.[1-9]"))
 ROFF_ESCAPES = {r"\&": "", r"\(aq": "'", r"\(dq": '"', r"\(ga": "`", r"\-": "-", r"\e": "\\"}
@@ -31,6 +31,6 @@ class ExampleTest(CommandTest):
         shutil.rmtree(self.folder)
         shutil.copytree(FIXTURES / "examples", self.folder)
         for name in SAMPLES:
-            shutil.copy(FIXTURES / "demo" / name, self.folder)
+            shutil.copy(DEMO / name, self.folder)
         self.write("game.pftrace", self.succeeds([TOOLS / "make-game-trace"]).bytes)
         return {"PATH": f"{self.folder / 'bin'}:{ENVIRONMENT['PATH']}"}

@@ -2,10 +2,9 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from support import BUILD, FIXTURES, TOOLS, CommandTest, parse_table
+from support import BUILD, DEMO, FIXTURES, TOOLS, CommandTest, parse_table
 
 RECIPES = BUILD / "share" / "tabtrace"
-DEMO = FIXTURES / "demo"
 LAUNCHES = FIXTURES / "examples" / "launches.systrace"
 
 

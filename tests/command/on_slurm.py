@@ -1,6 +1,7 @@
 """The nightly job on a Slurm cluster, which `make test-slurm` starts."""
 
-from nights import DEMO, NightTest
+from nights import NightTest
+from support import DEMO
 
 
 class SlurmTest(NightTest):

@@ -2,19 +2,11 @@
 
 import struct
 
+from jank_sim.wire import varint
 from support import CommandTest
 
 SLEEPING, BLOCKED, PREEMPTED = 1, 2, 0x100
 CLEARED, NEEDS_STATE = 1, 2
-
-
-def varint(value):
-    value &= (1 << 64) - 1
-    out = bytearray()
-    while value >= 0x80:
-        out.append(value & 0x7F | 0x80)
-        value >>= 7
-    return bytes(out + bytes([value]))
 
 
 def encode_field(number, value):

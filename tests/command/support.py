@@ -13,6 +13,7 @@ BUILD = Path(os.environ.get("TABTRACE_BUILD", ROOT / "build"))
 CORPUS = Path(os.environ.get("TABTRACE_CORPUS", ROOT.parent / "shared" / "corpus"))
 TOOLS = ROOT / "tests" / "tools"
 FIXTURES = ROOT / "tests" / "fixtures"
+DEMO = FIXTURES / "demo"
 SANITIZED = "TABTRACE_SANITIZED" in os.environ
 
 ENVIRONMENT = {

@@ -1,7 +1,7 @@
 """What `make demo` runs once the programs are built."""
 
-from nights import DEMO, NightTest
-from support import BUILD, FIXTURES, TOOLS
+from nights import NightTest
+from support import BUILD, DEMO, FIXTURES, TOOLS
 
 
 class DemoTest(NightTest):

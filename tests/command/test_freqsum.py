@@ -4,7 +4,7 @@ import gzip
 from collections import Counter
 
 from figures import cells
-from support import FIXTURES, CommandTest, parse_table, table
+from support import DEMO, CommandTest, parse_table, table
 
 MS = 10**6
 AWAKE = 2**32 - 1
@@ -27,8 +27,7 @@ CPU = (0, "cpufreq", 0, 900), (20, "cpufreq", 0, 300), (70, "cpufreq", 0, 900)
 
 class Freqsum(CommandTest):
     def test_a_range_of_the_trace_holds_no_more_than_its_length(self):
-        self.write("t", FIXTURES.joinpath("demo/trace.pftrace").read_bytes())
-        rows = self.rows("pftrace2tsv --from 600ms --to 1100ms t | freqsum")
+        rows = self.rows("pftrace2tsv --from 600ms --to 1100ms | freqsum", DEMO / "trace.pftrace")
         times = [float(r["time_ms"]) for r in rows if (r["name"], r["cpu"]) == ("cpufreq", "0")]
         self.assertAlmostEqual(sum(times), 500, 1)
 

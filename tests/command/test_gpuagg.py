@@ -2,7 +2,7 @@ import random
 import statistics
 
 from instruments import cell, export
-from support import FIXTURES, TOOLS, CommandTest, parse_table, table
+from support import DEMO, TOOLS, CommandTest, parse_table, table
 
 VALUES = "counter_id value accelerator_id ts"
 PERFETTO = "kind ts dur name value unit id gpu"
@@ -124,7 +124,7 @@ class Gpuagg(CommandTest):
         for options, data, message in [
             ("", "", "empty"),
             ("", bytes(range(256)), "binary data"),
-            ("", FIXTURES / "demo/gpu-counter-value.xml", "pipe it through xct2tsv"),
+            ("", DEMO / "gpu-counter-value.xml", "pipe it through xct2tsv"),
             ("", table("stack weight", ("a", 1)), "no column 'value'.*gpu-counter-value"),
             ("", table(VALUES), "no GPU counter values; .*Counter Set"),
             ("", table(VALUES, (1, "x", 1, 0)), "stdin:2: 'x' in column value"),

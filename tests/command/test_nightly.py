@@ -5,8 +5,8 @@ import re
 import shutil
 import statistics
 
-from nights import DEMO, LAUNCHES, NightTest
-from support import FIXTURES, table
+from nights import LAUNCHES, NightTest
+from support import DEMO, FIXTURES, table
 
 HISTORY = FIXTURES / "nightly" / "history-0.1.tsv"
 HISTORY_COLUMNS = "build scenario run table name measure value"

@@ -8,10 +8,11 @@ import zipfile
 import zlib
 from collections import Counter
 
-from packets import TraceTest, bundle, encode, event, mark, started, trace, varint
-from support import FIXTURES, SANITIZED, TOOLS, parse_table
+from jank_sim.wire import varint
+from packets import TraceTest, bundle, encode, event, mark, started, trace
+from support import DEMO, SANITIZED, TOOLS, parse_table
 
-DEMO = FIXTURES / "demo" / "trace.pftrace"
+TRACE = DEMO / "trace.pftrace"
 SMALL = trace(bundle(0, mark(10, 5, "B|5|a"), mark(30, 5, "E")), bundle(0, mark(40, 5, "I|5|b")))
 
 
@@ -82,7 +83,7 @@ class SimulatedTest(TraceTest):
 class ContainerTest(TraceTest):
     def test_every_container_gives_the_same_bytes_from_a_file_and_a_pipe(self):
         self.program("zstd")
-        data = DEMO.read_bytes()
+        data = TRACE.read_bytes()
         zstd = self.succeeds("zstd -q", data).bytes
         half = len(data) // 2
         forms = {
@@ -96,14 +97,14 @@ class ContainerTest(TraceTest):
             "deflated packets": trace({50: zlib.compress(data, 1)}),
             "zstd packets": trace({133: zstd}),
         }
-        wanted = self.succeeds("pftrace2tsv", DEMO).bytes
+        wanted = self.succeeds("pftrace2tsv", TRACE).bytes
         for name, form in forms.items():
             with self.subTest(name):
                 self.assertTrue(self.succeeds("pftrace2tsv", form).bytes == wanted)
                 self.assertTrue(self.succeeds("pftrace2tsv", self.write("t", form)).bytes == wanted)
 
     def test_any_read_size_gives_the_same_bytes(self):
-        data = self.write("t", DEMO.read_bytes()[:40000])
+        data = self.write("t", TRACE.read_bytes()[:40000])
         wanted = self.succeeds("pftrace2tsv", data).bytes
         for size in 1, 7, 4097:
             piped = self.succeeds(f"dd bs={size} 2>/dev/null | pftrace2tsv", data)
@@ -204,7 +205,7 @@ class LossTest(TraceTest):
         self.check("slice", "name", SMALL[:-3], "a")
 
     def test_a_cut_at_any_byte_gives_whole_rows_and_a_warning_or_an_error(self):
-        data = DEMO.read_bytes()[:60000]
+        data = TRACE.read_bytes()[:60000]
         chance = random.Random(1)
         for form in data, gzip.compress(data), zip_of({"t": data})[:-200]:
             for size in [*range(12), *chance.sample(range(len(form)), 25)]:
@@ -225,7 +226,7 @@ class BadInputTest(TraceTest):
             (zip_of({"a": SMALL, "b": SMALL}), r"several traces \(a and b\)"),
             (zip_of({"version.txt": "2.0", "main_entry.txt": "bugreport-x.txt"}), "bugreport"),
             (zip_of({"notes.txt": "hello"}), "holds no Perfetto trace"),
-            ((FIXTURES / "demo" / "time-profile.xml").read_bytes(), "xct2tsv"),
+            ((DEMO / "time-profile.xml").read_bytes(), "xct2tsv"),
             (b"kind\tts\tdur\nslice\t1\t2\n", "table"),
             (SMALL + b"\x0f" + SMALL, f"byte {len(SMALL)}: the trace is corrupt"),
             (SMALL + b"\x0a\x03\x0a\x7f\x00" + SMALL, "do not fit"),

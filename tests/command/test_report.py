@@ -7,8 +7,8 @@ import re
 from urllib.parse import unquote
 from xml.sax.saxutils import quoteattr
 
-from nights import DEMO, LAUNCHES, NightTest
-from support import FIXTURES, table
+from nights import LAUNCHES, NightTest
+from support import DEMO, FIXTURES, table
 
 BROWSER_OPTIONS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "

@@ -2,7 +2,8 @@
 
 import xml.etree.ElementTree as ET
 
-from nights import DEMO, LAUNCHES, RECIPES, NightTest
+from nights import LAUNCHES, RECIPES, NightTest
+from support import DEMO
 
 FILTERS = {
     "rails": "railsum",

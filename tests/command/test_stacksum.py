@@ -2,7 +2,7 @@ import random
 import re
 from collections import Counter
 
-from support import FIXTURES, CommandTest, parse_table, table
+from support import DEMO, CommandTest, parse_table, table
 
 HEADER = (
     "ts core pid tid process thread thread_state weight weight_unit stack stack_sources stack_addr"
@@ -203,7 +203,7 @@ class Faults(CommandTest):
     def test_bad_input(self):
         for options, data, message in [
             ("", "", "empty"),
-            ("", FIXTURES / "demo/time-profile.xml", "pipe it through xct2tsv"),
+            ("", DEMO / "time-profile.xml", "pipe it through xct2tsv"),
             ("", table("name value", ("a", 1)), "no column 'stack'.*time-profile"),
             ("", table(HEADER), "no samples; .*Time Profiler"),
             ("", table("kind stack", ("sched", None)), "no samples; .*linux.perf"),

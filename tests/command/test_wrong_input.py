@@ -2,9 +2,8 @@
 
 import random
 
-from support import FIXTURES, CommandTest
+from support import DEMO, FIXTURES, CommandTest
 
-DEMO = FIXTURES / "demo"
 TABLE_READERS = ["railsum", "railblame", "freqsum", "jankblame", "janksum", "startsum", "gpuagg"]
 TABLE_READERS += ["stacksum", "tsvstat dur"]
 READERS = {"pftrace2tsv": "jankblame", "xct2tsv": "gpuagg", "xctoc": "tsv2csv"}

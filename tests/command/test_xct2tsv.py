@@ -2,9 +2,8 @@ import gzip
 import random
 
 from instruments import THREAD, Reading, cell, document, export, node
-from support import FIXTURES, SANITIZED, CommandTest, table
+from support import DEMO, FIXTURES, SANITIZED, CommandTest, table
 
-DEMO = FIXTURES / "demo"
 WITHIN_A_GIGABYTE = ":" if SANITIZED else "ulimit -v 1000000"
 BINARY = '<binary id="50" name="App" load-addr="0x1000" path="/bin/App"/>'
 FRAMES = (

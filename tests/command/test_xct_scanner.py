@@ -4,7 +4,7 @@ import random
 import re
 
 from instruments import Reading, cell, export
-from support import FIXTURES, TOOLS, CommandTest
+from support import DEMO, TOOLS, CommandTest
 
 TEXTS = [
     "plain",
@@ -76,7 +76,7 @@ class Agreement(CommandTest):
 
     def test_damage_gives_the_same_table_or_the_same_error(self):
         rng = random.Random(1)
-        profile = (FIXTURES / "demo/time-profile.xml").read_text().split("\n")
+        profile = (DEMO / "time-profile.xml").read_text().split("\n")
         samples = ["\n".join(profile[:6] + profile[-2:]), varied_export(rng, 8)]
         statuses = set()
         for _ in range(250):

@@ -1,6 +1,6 @@
 import xml.etree.ElementTree as ET
 
-from support import FIXTURES, CommandTest, table
+from support import DEMO, CommandTest, table
 
 TOC = """<?xml version="1.0"?>
 <trace-toc>
@@ -80,7 +80,7 @@ class Xctoc(CommandTest):
         for data, message in [
             ("", "empty"),
             (bytes(range(256)), "binary data"),
-            (FIXTURES / "demo/time-profile.xml", "Instruments export.*xct2tsv"),
+            (DEMO / "time-profile.xml", "Instruments export.*xct2tsv"),
             ("<trace-toc>" + "<run>" * 65, "stdin:1: .*nest more than 64 deep"),
             ("<trace-toc/>", "no run with a table"),
             ("<trace-toc><run/></trace-toc>", "stdin:1: .*no number"),
