@@ -29,11 +29,16 @@ show_version() {
     exit 0
 }
 
+# Also for the programs started afterwards, which Ctrl-C would reach too.
+ignore_signals() {
+    trap '' HUP INT TERM
+}
+
 # Sets `scratch` to a new folder, which goes when the script ends, however it ends.
 make_scratch() {
     scratch=$(mktemp -d "${TMPDIR:-/tmp}/tabtrace.XXXXXX" 2>/dev/null) ||
         fail "cannot write in ${TMPDIR:-/tmp}; set TMPDIR to a writable folder with room"
-    trap 'rm -rf "$scratch"' EXIT
+    trap 'ignore_signals; rm -rf "$scratch"' EXIT
     trap 'exit 129' HUP
     trap 'exit 130' INT
     trap 'exit 141' PIPE

@@ -5,13 +5,31 @@ import pty
 import shutil
 import signal
 import subprocess
-import time
 
 from support import BUILD, ENVIRONMENT, FIXTURES, ROOT, TOOLS, CommandTest
 
 MOCKS = FIXTURES / "examples" / "bin"
 CONFIGS = ROOT / "pipelines" / "configs"
 FOREVER = "1000000"
+# Each command has two moments, before and after it reaches the phone.
+SIGNALLING_ADB = """#!/bin/sh
+pass_moment() {
+    printf '%s\\n' "$*" >>moments
+    name=$(sed -n "s/^$(grep -c . moments) //p" signals)
+    [ -z "$name" ] || kill -s "$name" 0
+}
+pass_moment "$@"
+"$MOCK_ADB" "$@"
+status=$?
+pass_moment "$@"
+exit $status
+"""
+
+
+def default_signals():
+    """A shell cannot trap those that were ignored when it started, as under nohup."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
 
 
 class CaptureTest(CommandTest):
@@ -221,38 +239,81 @@ class Failures(CaptureTest):
 
 
 class Signals(CaptureTest):
-    def start(self):
-        process = subprocess.Popen(
-            ["android-capture", "jank", "-t", "10min", "-o", self.output],
+    """Each signal is tried at every moment at which the script waits for adb."""
+
+    def capture(self, signals):
+        """Sends {moment: signal} to the script's process group. Returns the status and stderr."""
+        self.write("fast/adb", SIGNALLING_ADB).chmod(0o755)
+        self.write("signals", "".join(f"{at} {name}\n" for at, name in signals.items()))
+        self.write("moments", "")
+        self.output.unlink(missing_ok=True)
+        result = subprocess.run(
+            ["android-capture", "jank", "-t", "1s", "-o", self.output],
             cwd=self.folder,
-            env={**ENVIRONMENT, **self.environment(is_fast=False, polls=FOREVER)},
-            stderr=subprocess.PIPE,
+            env={**ENVIRONMENT, **self.environment(polls=1), "MOCK_ADB": MOCKS / "adb"},
+            capture_output=True,
             text=True,
+            timeout=300,
             start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            preexec_fn=default_signals,
         )
-        self.addCleanup(process.communicate)
-        self.addCleanup(process.kill)
-        self.assertIn("recording", process.stderr.readline())
-        return process
+        return result.returncode, result.stderr
 
-    def test_ctrl_c_keeps_the_trace(self):
-        process = self.start()
-        os.killpg(process.pid, signal.SIGINT)
-        self.assertEqual(process.wait(60), 0)
-        self.assertEqual(self.output.read_bytes(), self.trace)
-        self.check_tidy()
+    def moments(self, first, last, signals=None):
+        """From before the first command that has `first` to after the last that has `last`."""
+        self.capture(signals or {})
+        commands = (self.folder / "moments").read_text().splitlines()
+        start = min(at for at, command in enumerate(commands, 1) if first in command)
+        end = max(at for at, command in enumerate(commands, 1) if last in command)
+        self.assertLess(start, end)
+        return range(start, end + 1)
 
-    def test_a_second_ctrl_c_or_a_termination_leaves_nothing(self):
-        for signals in ([signal.SIGINT] * 2, [signal.SIGTERM]):
-            process = self.start()
-            for number in signals[:-1]:
-                os.killpg(process.pid, number)
-                self.assertIn("stopping", process.stderr.readline())
-                while not (self.phone / "signalled").exists() and process.poll() is None:
-                    time.sleep(0.01)
-            os.killpg(process.pid, signals[-1])
-            self.assertEqual(process.wait(60), 128 + signals[-1])
-            self.assertEqual(self.log.count("kill"), 1)
+    def keeps(self, signals):
+        with self.subTest(signals):
+            self.assertEqual(self.capture(signals)[0], 0)
+            self.assertEqual(self.output.read_bytes(), self.trace)
+            self.check_tidy()
+
+    def discards(self, signals, status):
+        with self.subTest(signals):
+            self.assertEqual(self.capture(signals)[0], status)
             self.assertFalse(self.output.exists())
             self.check_tidy()
+            if (self.phone / "proc" / "4321").exists():
+                self.assertEqual(self.log.count("kill"), 1)
+
+    def test_ctrl_c_before_the_recording_leaves_nothing(self):
+        for moment in self.moments("getprop", "atrace"):
+            self.discards({moment: "INT"}, 130)
+
+    def test_ctrl_c_keeps_the_trace(self):
+        for moment in self.moments("--background", "test -d"):
+            self.keeps({moment: "INT"})
+
+    def test_ctrl_c_during_the_copy_leaves_the_trace_on_the_phone(self):
+        for moment in self.moments("test -s", "pull"):
+            with self.subTest(moment):
+                status, stderr = self.capture({moment: "INT"})
+                self.assertRegex(stderr, "interrupted; the trace is left on MOCK1 as /data/")
+                self.assertEqual(status, 1)
+                self.check_tidy(left_on_phone=1)
+
+    def test_a_second_ctrl_c_leaves_nothing(self):
+        first = {self.moments("--background", "test -d")[0]: "INT"}
+        for moment in self.moments("test -d", "pull", first):
+            self.discards(first | {moment: "INT"}, 130)
+            self.assertLessEqual(self.log.count("kill"), 1)
+
+    def test_ctrl_c_held_down_leaves_nothing(self):
+        start = self.moments("--background", "test -d")[0]
+        self.discards(dict.fromkeys(range(start, 100), "INT"), 130)
+
+    def test_a_termination_or_a_closed_terminal_leaves_nothing(self):
+        for moment in self.moments("--background", "pull"):
+            self.discards({moment: "TERM"}, 143)
+            self.discards({moment: "HUP"}, 129)
+
+    def test_a_signal_does_not_stop_the_tidying(self):
+        for moment in self.moments("rm -f", "rm -f"):
+            self.keeps({moment: "INT"})
+            self.keeps({moment: "TERM"})
