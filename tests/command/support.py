@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -39,6 +40,12 @@ def parse_table(text):
     header, *lines = (line.split("\t") for line in text.removesuffix("\n").split("\n"))
     assert all(len(line) == len(header) for line in lines), "a row has the wrong width"
     return [dict(zip(header, line)) for line in lines]
+
+
+def default_signals():
+    """A shell cannot trap those that were ignored when it started, as under nohup."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def keep_as_seed(command, data):

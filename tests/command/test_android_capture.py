@@ -3,10 +3,9 @@
 import os
 import pty
 import shutil
-import signal
 import subprocess
 
-from support import BUILD, ENVIRONMENT, FIXTURES, ROOT, TOOLS, CommandTest
+from support import BUILD, ENVIRONMENT, FIXTURES, ROOT, TOOLS, CommandTest, default_signals
 
 MOCKS = FIXTURES / "examples" / "bin"
 CONFIGS = ROOT / "pipelines" / "configs"
@@ -26,12 +25,6 @@ exit $status
 """
 
 
-def default_signals():
-    """A shell cannot trap those that were ignored when it started, as under nohup."""
-    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_DFL)
-
-
 class CaptureTest(CommandTest):
     def setUp(self):
         super().setUp()
@@ -42,10 +35,10 @@ class CaptureTest(CommandTest):
         self.phone = self.folder / "mock-phone"
         self.output = self.folder / "out.pftrace"
 
-    def environment(self, is_fast=True, **mock):
-        """A new phone. When fast, a second of waiting takes no time."""
+    def environment(self, **mock):
+        """A new phone. A second of waiting takes no time."""
         shutil.rmtree(self.phone, ignore_errors=True)
-        path = [self.folder / "fast"] * is_fast + [MOCKS, ENVIRONMENT["PATH"]]
+        path = [self.folder / "fast", MOCKS, ENVIRONMENT["PATH"]]
         return {
             "PATH": os.pathsep.join(map(str, path)),
             "TMPDIR": str(self.folder / "tmp"),
@@ -290,6 +283,11 @@ class Signals(CaptureTest):
         for moment in self.moments("--background", "test -d"):
             self.keeps({moment: "INT"})
 
+    def test_ctrl_c_ends_the_recording_early(self):
+        _, stderr = self.capture({self.moments("--background", "test -d")[0]: "INT"})
+        self.assertIn("stopping", stderr)
+        self.assertEqual(self.log.count("kill"), 1)
+
     def test_ctrl_c_during_the_copy_leaves_the_trace_on_the_phone(self):
         for moment in self.moments("test -s", "pull"):
             with self.subTest(moment):
@@ -302,7 +300,7 @@ class Signals(CaptureTest):
         first = {self.moments("--background", "test -d")[0]: "INT"}
         for moment in self.moments("test -d", "pull", first):
             self.discards(first | {moment: "INT"}, 130)
-            self.assertLessEqual(self.log.count("kill"), 1)
+            self.assertEqual(self.log.count("kill"), 1)
 
     def test_ctrl_c_held_down_leaves_nothing(self):
         start = self.moments("--background", "test -d")[0]

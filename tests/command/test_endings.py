@@ -9,7 +9,7 @@ from pathlib import Path
 
 from examples import ExampleTest
 from nights import RECIPES
-from support import ENVIRONMENT
+from support import ENVIRONMENT, default_signals
 
 INPUTS = {
     "trace.tsv": "pftrace2tsv trace.pftrace",
@@ -62,7 +62,7 @@ class EndingTest(ExampleTest):
         """As at a prompt: in a process group of its own, which Ctrl-C ends."""
 
         def prepare():
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            default_signals()
             if most_bytes:
                 resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
 
