@@ -6,7 +6,6 @@ import shutil
 from support import DEMO, ENVIRONMENT, FIXTURES, ROOT, TOOLS, CommandTest
 
 PAGES = sorted((ROOT / "man").glob("*.[1-9]"))
-ROFF_ESCAPES = {r"\&": "", r"\(aq": "'", r"\(dq": '"', r"\(ga": "`", r"\-": "-", r"\e": "\\"}
 SAMPLES = ["trace.pftrace", "gpu-counter-value.xml", "gpu-counter-info.xml", "time-profile.xml"]
 
 
@@ -18,11 +17,6 @@ def column_lists(text):
     sections = re.split(r"^\.S[hs] ", text, flags=re.MULTILINE)
     lists = [" , ".join(re.findall(r"^\.It Ic (.*)", part, re.MULTILINE)) for part in sections]
     return [names.split(" , ") for names in lists if names]
-
-
-def examples_of(page):
-    lines = re.findall(r"(?m)^\.Dl \$ (.*)", page.read_text())
-    return [re.sub(r"\\(\(..|.)", lambda found: ROFF_ESCAPES[found[0]], line) for line in lines]
 
 
 class ExampleTest(CommandTest):

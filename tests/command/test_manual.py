@@ -2,7 +2,8 @@
 
 import re
 
-from examples import PAGES, ExampleTest, column_lists, examples_of, page_of
+from examples import PAGES, ExampleTest, column_lists, page_of
+from manual import examples_of
 from support import BUILD, ROOT
 
 PROGRAMS = sorted(path.name for path in (BUILD / "bin").iterdir())

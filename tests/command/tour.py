@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from examples import PAGES, ExampleTest, examples_of
+from examples import PAGES, ExampleTest
+from manual import examples_of
 from support import BUILD, ENVIRONMENT
 
 FILE_TIME = re.compile(rb"@\d{10}\.\d{9}")  # by which the nightly job knows a trace
