@@ -1,5 +1,5 @@
 // stackname: lists the addresses in a table's stacks, or puts names in their place.
-#include "stack/stackname.h"
+#include "symbolize/symbolize.h"
 #include "tsv/writer.h"
 
 int main(int argc, char **argv)
@@ -17,7 +17,7 @@ int main(int argc, char **argv)
         .name = "stackname",
         .synopsis = "-b BINARY... | -n NAMES [FILE...]",
         .summary = "Lists the addresses in a table's stacks, or puts names in their place.\n"
-                   "xct-symbolize runs it before and after a symbolizer.",
+                   "These are the steps of xct-symbolize before and after its symbolizer.",
         .example = "xct2tsv time-sample.xml | stackname -n names.tsv | stacksum",
         .options = known,
     };
@@ -25,12 +25,14 @@ int main(int argc, char **argv)
     if ((binaries.count > 0) == (names != NULL))
         fail_usage("give either --binary to list addresses, or --names to name them");
 
-    TsvReader *table = tsv_open(files);
-    if (names)
-        stackname_apply(table, names);
-    else
-        stackname_list(table, binaries);
-    tsv_close(table);
+    Symbolizer symbolizer = {0};
+    if (names) {
+        symbolize_read_names(&symbolizer, names);
+        symbolize_copy_table(&symbolizer, files);
+    } else {
+        symbolize_write_lookups(&symbolizer, files, binaries);
+    }
+    symbolize_free(&symbolizer);
     free(binaries.items);
     return tsv_finish();
 }

@@ -10,7 +10,7 @@
 
 PORTS := $(abspath $(BUILD))/ports
 PORT_NAMES := gcc clang aarch64 dash bash
-SCRIPT_TESTS := android_capture xct_export xct_symbolize rules nightly demo
+SCRIPT_TESTS := android_capture xct_export rules nightly demo
 SYSROOT := $(PORTS)/sysroot
 COMMA_LOCALE := LOCPATH="$(PORTS)/locale" LC_ALL=de_DE.UTF-8
 ZIG ?= zig

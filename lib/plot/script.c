@@ -1,14 +1,7 @@
 #include "plot/script.h"
 
-#include <errno.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include "base/file.h"
+#include "table/subprocess.h"
 #include "tsv/escape.h"
-
-extern char **environ;
 
 void script_begin(Buffer *script, int width, int height)
 {
@@ -95,40 +88,18 @@ void script_end_without_data(Buffer *script)
     buffer_append(script, TEXT("plot NaN notitle\n"));
 }
 
-static void run_gnuplot(int input, int output)
-{
-    char name[] = "gnuplot";
-    char without_start_file[] = "-d";
-    char *arguments[] = {name, without_start_file, NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    pid_t child;
-    int error = posix_spawnp(&child, name, &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error)
-        fail("cannot run gnuplot: %s; install it (gnuplot-nox on Debian)", strerror(error));
-    int status;
-    if (waitpid(child, &status, 0) != child || status != 0)
-        fail("gnuplot failed; plots need version 5.2 or later, with the svg terminal");
-}
-
 void script_draw(Buffer *svg, Text script)
 {
-    int input = file_open_temporary();
-    int output = file_open_temporary();
-    file_write_temporary(input, 0, script.data, script.size);
-    lseek(input, 0, SEEK_SET);
-    run_gnuplot(input, output);
-    size_t size = (size_t)lseek(output, 0, SEEK_END);
-    char *bytes = memory_zeroed(size + 1, 1);
-    file_read_at(output, 0, bytes, size);
-    Text drawn = {bytes, size};
+    Buffer output = {0};
+    // With -d, gnuplot leaves out the user's start-up file.
+    int error = subprocess_run(WORDS("gnuplot", "-d"), script, &output, false);
+    if (error == SUBPROCESS_FAILED)
+        fail("gnuplot failed; plots need version 5.2 or later, with the svg terminal");
+    if (error)
+        fail("cannot run gnuplot: %s; install it (gnuplot-nox on Debian)", strerror(error));
+    Text drawn = buffer_text(&output);
     if (!text_contains(drawn, "</svg>"))
         fail("gnuplot drew nothing; check that TMPDIR has room");
     buffer_append(svg, text_from(drawn, text_find(drawn, "<svg")));
-    free(bytes);
-    close(input);
-    close(output);
+    buffer_free(&output);
 }

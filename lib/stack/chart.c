@@ -36,7 +36,7 @@ static void put_whole_number(TsvReader *table, int column)
 static void write_sample(const SampleReader *samples, Text stack)
 {
     TsvReader *table = samples->table;
-    Frame leaf = frame_split(frame_leaf(stack));
+    StackFrame leaf = frame_split(frame_leaf(stack));
     put_whole_number(table, samples->column.ts);
     put_whole_number(table, samples->column.cpu);
     put_whole_number(table, samples->column.pid);

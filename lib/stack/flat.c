@@ -1,14 +1,6 @@
 // The views heavy, lines and addrs.
-#include "base/parse.h"
 #include "stack/views.h"
 #include "tsv/writer.h"
-
-typedef struct {
-    const Place *place;
-    int64_t self, total;
-    uint32_t last_leaf; // of the last stack that was added to the total
-    bool is_reached;
-} Tally;
 
 // A place counts once in a stack, however often it recurs there.
 static Tally *add_up(const Profile *profile)
@@ -43,11 +35,9 @@ static int compare_tallies(const void *first, const void *second)
 // "file:line" as two fields.
 static void put_source(Text source)
 {
-    Text digits = frame_after_last(source, ':');
-    uint64_t line;
-    bool has_line = digits.size < source.size && parse_uint(digits, &line);
-    frame_put_part(has_line ? text_head(source, source.size - digits.size - 1) : source);
-    tsv_put_cell(has_line ? digits : TEXT(""));
+    SourceLine at = frame_split_source(source);
+    frame_put_part(at.file);
+    tsv_put_cell(text_from(source, at.file.size + 1));
 }
 
 static void write_tally(const Profile *profile, const Tally *tally)
@@ -95,6 +85,18 @@ static void require_detail(const Profile *profile)
              : "these samples have no addresses; keep the column stack_addr in the table");
 }
 
+Tallies view_rank_places(const Profile *profile)
+{
+    if (profile->grain != GRAIN_FRAME)
+        require_detail(profile);
+    Tallies tallies = {add_up(profile), 0, profile->places.count};
+    for (size_t i = 0; i < profile->places.count; i++)
+        if (tallies.items[i].is_reached && is_listed(profile, tallies.items[i].place))
+            tallies.items[tallies.count++] = tallies.items[i];
+    ARRAY_SORT(&tallies, compare_tallies);
+    return tallies;
+}
+
 void view_flat(const Profile *profile, double min_pct)
 {
     static const char *const headers[] = {
@@ -102,14 +104,10 @@ void view_flat(const Profile *profile, double min_pct)
         [GRAIN_LINE] = "symbol library file line self total self_pct total_pct unit",
         [GRAIN_ADDRESS] = "symbol library addr file line self self_pct unit offset binary",
     };
-    if (profile->grain != GRAIN_FRAME)
-        require_detail(profile);
-    Tally *tallies = add_up(profile);
-    qsort(tallies, profile->places.count, sizeof *tallies, compare_tallies);
+    Tallies tallies = view_rank_places(profile);
     tsv_write_header(headers[profile->grain]);
-    for (const Tally *tally = tallies; tally < tallies + profile->places.count; tally++)
-        if (tally->is_reached && is_listed(profile, tally->place) &&
-            !(view_pct(profile, tally->total) < min_pct))
-            write_tally(profile, tally);
-    free(tallies);
+    for (size_t i = 0; i < tallies.count; i++)
+        if (!(view_pct(profile, tallies.items[i].total) < min_pct))
+            write_tally(profile, &tallies.items[i]);
+    free(tallies.items);
 }

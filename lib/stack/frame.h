@@ -8,15 +8,15 @@
 // Both are parts of a cell, and the library may be empty.
 typedef struct {
     Text library, symbol;
-} Frame;
+} StackFrame;
 
-static inline Frame frame_split(Text frame)
+static inline StackFrame frame_split(Text frame)
 {
     const char *mark = memchr(frame.data, '`', frame.size);
     if (!mark)
-        return (Frame){TEXT(""), frame};
+        return (StackFrame){TEXT(""), frame};
     size_t size = (size_t)(mark - frame.data);
-    return (Frame){text_head(frame, size), text_from(frame, size + 1)};
+    return (StackFrame){text_head(frame, size), text_from(frame, size + 1)};
 }
 
 // What follows the last `separator`, or all of the text.
@@ -34,11 +34,22 @@ static inline Text frame_leaf(Text stack)
     return frame_after_last(stack, ';');
 }
 
+enum { FRAME_NO_LINE = -1 };
+
+typedef struct {
+    Text file;
+    int64_t line;
+} SourceLine;
+
+// Splits "file:line". Any other text is a file with FRAME_NO_LINE.
+SourceLine frame_split_source(Text source);
+
 // Takes the source of the stack's next frame, and fails unless the two end together.
 Text frame_next_source(const TsvReader *table, Text *sources, bool is_leaf);
 
 // Writes a part of a frame as a field, where ';' and '`' need no escape.
 void frame_put_part(Text part);
+void frame_put_address(uint64_t address);
 
 // A column of stacks, and those that are derived from it. Any of the latter may be absent.
 typedef struct {

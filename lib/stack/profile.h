@@ -13,7 +13,7 @@ typedef enum {
 
 // The texts are parts of cells, and are empty where the grain is too coarse for them.
 typedef struct {
-    Frame frame;
+    StackFrame frame;
     Text source, addr, offset, binary;
     bool is_focus;
 } Place;

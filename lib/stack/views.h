@@ -4,6 +4,18 @@
 
 #include "stack/profile.h"
 
+typedef struct {
+    const Place *place;
+    int64_t self, total;
+    uint32_t last_leaf; // of the last stack that was added to the total
+    bool is_reached;
+} Tally;
+
+typedef ARRAY(Tally) Tallies;
+
+// The places that view_flat lists, heaviest first.
+Tallies view_rank_places(const Profile *profile);
+
 // A row for each place, by the profile's grain: heavy, lines or addrs. The tree has its totals.
 void view_flat(const Profile *profile, double min_pct);
 

@@ -33,6 +33,8 @@ FILTERS = {
     "gpuagg": "gpu.tsv",
     "stacksum -v chart": "profile.tsv",
     "stackname -n names.tsv": "raw.tsv",
+    "xct-symbolize App.dSYM@0x104f00000": "raw.tsv",
+    "stack-annotate -b App.dSYM@0x104f00000 -s sources blur": "raw.tsv",
     "tsvstat -g name dur": "trace.tsv",
     "tsvcmp - --vs after/1.frames.tsv": "before/1.frames.tsv",
     "tsvcheck budgets.tsv": "before/1.frames.tsv",
@@ -40,8 +42,6 @@ FILTERS = {
     "tsvplot": "folded.tsv",
 }
 SCRIPTS = {
-    "xct-symbolize App.dSYM@0x104f00000": "raw.tsv",
-    "stack-annotate -b App.dSYM@0x104f00000 -s sources blur": "raw.tsv",
     "xct-export app.trace hitches": None,
     "tracesum -o out/run trace.pftrace": None,
 }
@@ -108,7 +108,8 @@ class EndingTest(ExampleTest):
             self.assertEqual(status, 1)
             self.assert_refused("cut")
 
-        self.each({c: source for c, source in FILTERS.items() if c != "tsvplot"}, check)
+        larger_in_tmpdir = ("tsvplot", "stack-annotate")
+        self.each({c: s for c, s in FILTERS.items() if not c.startswith(larger_in_tmpdir)}, check)
 
     def test_an_unwritable_tmpdir_is_named_or_not_needed(self):
         def check(command, source):

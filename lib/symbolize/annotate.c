@@ -1,0 +1,93 @@
+#include "symbolize/annotate.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/parse.h"
+#include "stack/views.h"
+#include "tsv/writer.h"
+
+// Does what `xct-symbolize BINARY |` in front of the program would.
+static void name_samples(const char *operand, bool uses_llvm)
+{
+    int output = dup(STDOUT_FILENO);
+    int named = file_open_temporary();
+    dup2(named, STDOUT_FILENO);
+    symbolize_stdin((Words){&operand, 1}, uses_llvm);
+    tsv_finish();
+    dup2(output, STDOUT_FILENO);
+    dup2(named, STDIN_FILENO);
+    lseek(STDIN_FILENO, 0, SEEK_SET);
+    close(output);
+    close(named);
+}
+
+// Takes the places that are in the library of the heaviest.
+static void add_samples(Annotation *annotation, const Tallies *tallies, const Binary *binary)
+{
+    Text library = tallies->items[0].place->frame.library;
+    for (const Tally *tally = tallies->items; tally < tallies->items + tallies->count; tally++) {
+        const Place *place = tally->place;
+        Instruction sample = {.source = frame_split_source(place->source), .weight = tally->self};
+        sample.source.file = symbolize_keep_unescaped(&annotation->symbolizer, sample.source.file);
+        if (parse_hex(place->offset, &sample.address))
+            sample.address += binary->base;
+        else if (parse_hex(place->addr, &sample.address) && binary->has_load)
+            sample.address += binary->base - binary->load_address;
+        if (text_equal(place->frame.library, library)) {
+            ARRAY_PUSH(&annotation->samples, sample);
+            annotation->total_weight += sample.weight;
+        }
+    }
+    if (annotation->samples.count < tallies->count)
+        warning("'%s' is in several libraries; taking %.*s, or write LIBRARY`SYMBOL",
+                annotation->symbol, TEXT_ARGS(library));
+}
+
+static void write_listing(Annotation *annotation, const Tallies *tallies)
+{
+    Symbolizer *symbolizer = &annotation->symbolizer;
+    const char *path = symbolize_keep_unescaped(symbolizer, tallies->items[0].place->binary).data;
+    if (annotation->operand || binary_is_file(path))
+        ARRAY_PUSH(
+            &symbolizer->binaries,
+            binary_find(annotation->operand ? annotation->operand : path, &symbolizer->texts));
+    Binary *binary = ARRAY_AT(&symbolizer->binaries, 0);
+    bool has_code = binary->path && binary_read_segments(binary) && !binary->is_dsym;
+    add_samples(annotation, tallies, binary);
+    has_code = has_code && annotate_disassemble(annotation, binary);
+    if (!annotation->lists_instructions)
+        annotate_write_lines(annotation);
+    else if (has_code)
+        annotate_write_instructions(annotation);
+    else if (!binary->path)
+        fail("the binary%s%s is not here; name it with -b", *path ? " " : "", path);
+    else if (binary->is_dsym)
+        fail("a .dSYM holds no instructions; give -b the binary or .app, with the .dSYM beside it");
+    else
+        fail("%s: objdump finds no function at the samples' addresses; install llvm, and give -b "
+             "the binary that ran, in one architecture, with its symbols and its load address",
+             binary->path);
+}
+
+void annotate(Annotation *annotation)
+{
+    if (annotation->operand)
+        name_samples(annotation->operand, annotation->symbolizer.uses_llvm);
+    TsvReader *table = tsv_open((Words){0});
+    SampleOptions options = {.cpu = SAMPLES_ANY_CPU,
+                             .to_ns = INT64_MAX,
+                             .takes_all_states = annotation->takes_all_states};
+    SampleReader samples = samples_open(table, options);
+    Profile profile = profile_read(&samples, GRAIN_ADDRESS, annotation->symbol);
+    Tallies tallies = view_rank_places(&profile);
+    annotation->unit = buffer_text(&samples.unit);
+    write_listing(annotation, &tallies);
+    free(annotation->samples.items);
+    free(annotation->code.items);
+    symbolize_free(&annotation->symbolizer);
+    free(tallies.items);
+    profile_free(&profile);
+    samples_close(&samples);
+    tsv_close(table);
+}
