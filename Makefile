@@ -21,9 +21,8 @@ PKG := $(if $(BREW),PKG_CONFIG_PATH="$$PKG_CONFIG_PATH:$(BREW)/opt/libxml2/lib/p
 	$(PKG_CONFIG) --silence-errors
 INCLUDES := -Ilib -isystem $(BUILD)/generated $(if $(BREW),-isystem $(BREW)/include) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG) --cflags libxml-2.0 libprotobuf-c zlib libzstd))
-BASE_LIBS := $(if $(BREW),-L$(BREW)/lib) $(shell $(PKG) --libs zlib libzstd) -lcsv -lm -pthread
+BASE_LIBS := $(if $(BREW),-L$(BREW)/lib) $(shell $(PKG) --libs libprotobuf-c zlib libzstd) -lcsv -lm -pthread
 XML_LIBS := $(shell $(PKG) --libs libxml-2.0)
-PROTOBUF_LIBS := $(shell $(PKG) --libs libprotobuf-c)
 
 # Fused multiply-add would give an Arm machine other last digits than an x86 one.
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -ffp-contract=off -pthread
@@ -53,7 +52,7 @@ all: $(FILTERS) $(SCRIPTS) $(SHARED)
 
 # Loading libxml2 takes longer than a small table does, so only its users link it.
 $(BUILD)/bin/xctoc $(BUILD)/bin/xct2tsv: EXTRA_LIBS = $(XML_LIBS)
-$(BUILD)/bin/pftrace2tsv: EXTRA_LIBS = $(PROTOBUF_LIBS)
+
 
 $(FILTERS): $(BUILD)/bin/%: $(BUILD)/obj/filters/%.o $(LIBRARY)
 	@mkdir -p $(@D)

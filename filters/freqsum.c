@@ -1,4 +1,5 @@
 #include "power/freqsum.h"
+#include "import/import.h"
 #include "tsv/writer.h"
 
 int main(int argc, char **argv)
@@ -15,13 +16,13 @@ int main(int argc, char **argv)
         .name = "freqsum",
         .synopsis = "[-a] [--every DUR] [FILE ...]",
         .summary = "Sums the time that each CPU and device spent at each frequency and idle state.",
-        .example = "pftrace2tsv < trace.pftrace | freqsum",
+        .example = "freqsum trace.pftrace",
         .options = options,
     };
     Words files = cli_parse(&cli, argc, argv);
     chosen.every_ns = every ? cli_period("--every", every) : 0;
-    TsvReader *table = tsv_open(files);
-    freqsum_run(table, chosen);
-    tsv_close(table);
+    Source *source = import_open(files);
+    freqsum_run(source, chosen);
+    source_close(source);
     return tsv_finish();
 }

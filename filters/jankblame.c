@@ -1,5 +1,6 @@
-#include "base/fail.h"
-#include "jank/tables.h"
+#include "android/jankblame.h"
+#include "android/names.h"
+#include "import/import.h"
 #include "tsv/writer.h"
 
 int main(int argc, char **argv)
@@ -20,7 +21,7 @@ int main(int argc, char **argv)
         .name = "jankblame",
         .synopsis = "[-p PROCESS] [-g cause [--every DUR] | -x FRAME] [FILE ...]",
         .summary = "Tells why each late frame of an Android trace was late.",
-        .example = "pftrace2tsv < trace.pftrace | jankblame -g cause",
+        .example = "jankblame -g cause trace.pftrace",
         .options = options,
     };
     Words files = cli_parse(&cli, argc, argv);
@@ -29,11 +30,17 @@ int main(int argc, char **argv)
         fail_usage("-g and -x give different tables; choose one");
     if (every && !group)
         fail_usage("--every divides a summary; add -g cause");
+    int64_t every_ns = every ? cli_period("--every", every) : 0;
+    int64_t token = frame ? cli_int("--explain", frame, 0, INT64_MAX) : 0;
+    Source *source = import_open(files);
+    Timeline *timeline = timeline_load(source, android_request(ANDROID_BLAME_KINDS));
     if (group)
-        jank_write_causes(files, process, every ? cli_period("--every", every) : 0);
+        jankblame_write_causes(timeline, process, every_ns);
     else if (frame)
-        jank_write_slices(files, process, cli_int("--explain", frame, 0, INT64_MAX));
+        jankblame_write_slices(timeline, process, token);
     else
-        jank_write_late_frames(files, process);
+        jankblame_write_frames(timeline, process);
+    timeline_free(timeline);
+    source_close(source);
     return tsv_finish();
 }

@@ -1,5 +1,6 @@
-#include "base/fail.h"
-#include "jank/tables.h"
+#include "android/janksum.h"
+#include "android/names.h"
+#include "import/import.h"
 #include "tsv/writer.h"
 
 int main(int argc, char **argv)
@@ -17,15 +18,20 @@ int main(int argc, char **argv)
         .name = "janksum",
         .synopsis = "[-p PROCESS] [-f | --every DUR] [FILE ...]",
         .summary = "Counts each process's frames and late frames, with percentiles of their times.",
-        .example = "pftrace2tsv < trace.pftrace | janksum",
+        .example = "janksum trace.pftrace",
         .options = options,
     };
     Words files = cli_parse(&cli, argc, argv);
     if (lists_frames && every)
         fail_usage("--every divides a summary, and -f lists frames; choose one");
+    int64_t every_ns = every ? cli_period("--every", every) : 0;
+    Source *source = import_open(files);
+    Timeline *timeline = timeline_load(source, android_request(ANDROID_FRAME_KINDS));
     if (lists_frames)
-        jank_write_frames(files, process);
+        janksum_write_frames(timeline, process);
     else
-        jank_write_summary(files, process, every ? cli_period("--every", every) : 0);
+        janksum_write_summary(timeline, process, every_ns);
+    timeline_free(timeline);
+    source_close(source);
     return tsv_finish();
 }

@@ -1,7 +1,8 @@
 // pftrace2tsv: a Perfetto trace or a text systrace, as one table.
 #include "base/cli.h"
-#include "base/crew.h"
-#include "perfetto/convert.h"
+#include "base/thread_pool.h"
+#include "import/import.h"
+#include "trace/print.h"
 #include "tsv/writer.h"
 
 int main(int argc, char **argv)
@@ -19,7 +20,7 @@ int main(int argc, char **argv)
         {'c', "columns", "COLUMN,...", "write only these columns", .value = &columns},
         {0, "from", "T", "leave out what ended before T, from the trace's start", .value = &from},
         {0, "to", "T", "leave out what began after T", .value = &to},
-        {0, "threads", "N", "decode on N threads (default 2)", .value = &threads},
+        {0, "threads", "N", "decode on N threads (default: one for each core)", .value = &threads},
         {0},
     };
     const Cli cli = {
@@ -30,23 +31,15 @@ int main(int argc, char **argv)
         .options = known,
     };
     Words files = cli_parse(&cli, argc, argv);
-    TimeRange range = WHOLE_TRACE;
-    if (from)
-        range.from_ns = cli_duration("--from", from);
-    if (to)
-        range.to_ns = cli_duration("--to", to);
-    if (range.from_ns > range.to_ns)
-        fail_usage("--from %s is after --to %s", from, to);
-    int thread_count = threads ? (int)cli_int("--threads", threads, 1, CREW_MAX_THREADS) : 2;
-    Layout layout = layout_choose(kinds, columns);
-
-    ARRAY(Input *) inputs = {0};
-    for (size_t i = 0; i < MAX(files.count, 1); i++)
-        ARRAY_PUSH(&inputs, input_open(files.count ? files.items[i] : NULL));
-    convert_trace(inputs.items, inputs.count, &layout, range, thread_count);
-    for (size_t i = 0; i < inputs.count; i++)
-        input_close(inputs.items[i]);
-    free(inputs.items);
-    free(layout.picked.items);
+    StoredSourceOptions options = {.range = range_option_parse(from, to)};
+    if (threads)
+        options.threads = (int)cli_int("--threads", threads, 1, THREAD_POOL_MAX_THREADS);
+    Kinds chosen_kinds = kinds_choose(kinds);
+    Columns chosen_columns = kinds_choose_columns(chosen_kinds, columns);
+    tsv_pass_failure_on();
+    Source *source = import_open_trace(files, options);
+    print_table(source, chosen_kinds, &chosen_columns);
+    source_close(source);
+    free(chosen_columns.items);
     return tsv_finish();
 }

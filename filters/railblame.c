@@ -1,4 +1,5 @@
 #include "power/railblame.h"
+#include "import/import.h"
 #include "tsv/writer.h"
 
 int main(int argc, char **argv)
@@ -18,7 +19,7 @@ int main(int argc, char **argv)
         .synopsis = "[-g GROUP] [-r RAIL=CPUS] [--every DUR] [FILE ...]",
         .summary = "Splits the measured energy of the CPU rails among the processes that ran.\n"
                    "The sum is measured, and the split is an estimate.",
-        .example = "pftrace2tsv < trace.pftrace | railblame -g package",
+        .example = "railblame -g package trace.pftrace",
         .options = options,
     };
     Words files = cli_parse(&cli, argc, argv);
@@ -27,8 +28,8 @@ int main(int argc, char **argv)
                                .every_ns = every ? cli_period("--every", every) : 0};
     chosen.rails = cpu_rails_make(rails);
     free((void *)rails.items);
-    TsvReader *table = tsv_open(files);
-    railblame_run(table, chosen);
-    tsv_close(table);
+    Source *source = import_open(files);
+    railblame_run(source, chosen);
+    source_close(source);
     return tsv_finish();
 }

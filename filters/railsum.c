@@ -1,4 +1,5 @@
 #include "power/railsum.h"
+#include "import/import.h"
 #include "tsv/writer.h"
 
 int main(int argc, char **argv)
@@ -18,15 +19,15 @@ int main(int argc, char **argv)
         .name = "railsum",
         .synopsis = "[-g GROUP] [-s SLICE] [--every DUR] [FILE ...]",
         .summary = "Sums the energy that a phone's power rails measured, largest first.",
-        .example = "pftrace2tsv < trace.pftrace | railsum -g subsystem",
+        .example = "railsum -g subsystem trace.pftrace",
         .options = options,
     };
     Words files = cli_parse(&cli, argc, argv);
     RailsumOptions chosen = {.group = (RailsumGroup)cli_choice("--group", group, RAILSUM_GROUPS),
                              .slice = slice,
                              .every_ns = every ? cli_period("--every", every) : 0};
-    TsvReader *table = tsv_open(files);
-    railsum_run(table, chosen);
-    tsv_close(table);
+    Source *source = import_open(files);
+    railsum_run(source, chosen);
+    source_close(source);
     return tsv_finish();
 }

@@ -1,4 +1,6 @@
-#include "startup/startsum.h"
+#include "android/startsum.h"
+
+#include "import/import.h"
 #include "tsv/writer.h"
 
 int main(int argc, char **argv)
@@ -13,11 +15,13 @@ int main(int argc, char **argv)
         .name = "startsum",
         .synopsis = "[-p PROCESS] [FILE ...]",
         .summary = "Gives each app launch's time to initial and to full display.",
-        .example = "pftrace2tsv < trace.pftrace | startsum",
+        .example = "startsum trace.pftrace",
         .options = options,
     };
-    TsvReader *table = tsv_open(cli_parse(&cli, argc, argv));
-    startsum_run(table, process);
-    tsv_close(table);
+    Source *source = import_open(cli_parse(&cli, argc, argv));
+    Timeline *timeline = timeline_load(source, startsum_request());
+    startsum_write(timeline, process);
+    timeline_free(timeline);
+    source_close(source);
     return tsv_finish();
 }

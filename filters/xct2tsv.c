@@ -28,6 +28,7 @@ int main(int argc, char **argv)
     if (node)
         options.node = (uint64_t)cli_int("--node", node, 1, INT32_MAX);
 
+    tsv_pass_failure_on();
     Export *export = export_start(&options);
     for (size_t i = 0; i < MAX(files.count, 1); i++) {
         Input *input = decompress_if_packed(input_open(files.count ? files.items[i] : NULL));

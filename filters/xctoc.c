@@ -25,6 +25,7 @@ int main(int argc, char **argv)
     if (options.schema && options.describes_runs)
         fail_usage("--info lists runs and --schema chooses tables; give one of them");
 
+    tsv_pass_failure_on();
     Toc *toc = toc_start(&options);
     for (size_t i = 0; i < MAX(files.count, 1); i++) {
         Input *input = decompress_if_packed(input_open(files.count ? files.items[i] : NULL));

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     size_t taken, made;
-} Step;
+} Progress;
 
 void decompress_check_ratio(const char *name, uint64_t packed_size, uint64_t unpacked_size)
 {
@@ -33,7 +33,7 @@ static _Noreturn void fail_corrupt(const Decompressor *layer, const char *reason
          layer->input.name, reason);
 }
 
-static Step step_zlib(Decompressor *layer, Text packed, char *bytes, size_t size)
+static Progress step_zlib(Decompressor *layer, Text packed, char *bytes, size_t size)
 {
     z_stream *zlib = &layer->zlib;
     if (layer->between_streams)
@@ -46,11 +46,11 @@ static Step step_zlib(Decompressor *layer, Text packed, char *bytes, size_t size
     if (result != Z_OK && result != Z_STREAM_END && result != Z_BUF_ERROR)
         fail_corrupt(layer, zlib->msg ? zlib->msg : zError(result));
     layer->between_streams = result == Z_STREAM_END;
-    return (Step){(size_t)((const char *)zlib->next_in - packed.data),
-                  (size_t)((char *)zlib->next_out - bytes)};
+    return (Progress){(size_t)((const char *)zlib->next_in - packed.data),
+                      (size_t)((char *)zlib->next_out - bytes)};
 }
 
-static Step step_zstd(Decompressor *layer, Text packed, char *bytes, size_t size)
+static Progress step_zstd(Decompressor *layer, Text packed, char *bytes, size_t size)
 {
     ZSTD_inBuffer in = {packed.data, packed.size, 0};
     ZSTD_outBuffer out = {bytes, size, 0};
@@ -58,7 +58,7 @@ static Step step_zstd(Decompressor *layer, Text packed, char *bytes, size_t size
     if (ZSTD_isError(result))
         fail_corrupt(layer, ZSTD_getErrorName(result));
     layer->between_streams = result == 0;
-    return (Step){in.pos, out.pos};
+    return (Progress){in.pos, out.pos};
 }
 
 static size_t produce_unpacked(Input *input, char *bytes, size_t size)
@@ -69,8 +69,8 @@ static size_t produce_unpacked(Input *input, char *bytes, size_t size)
         Text packed = input_peek(input->source, 1);
         if (layer->between_streams && (packed.size == 0 || is_single))
             return 0;
-        Step step = layer->codec == CODEC_ZSTD ? step_zstd(layer, packed, bytes, size)
-                                               : step_zlib(layer, packed, bytes, size);
+        Progress step = layer->codec == CODEC_ZSTD ? step_zstd(layer, packed, bytes, size)
+                                                   : step_zlib(layer, packed, bytes, size);
         input_skip(input->source, step.taken);
         // Layers multiply their ratios, so the output is held against the file itself.
         decompress_check_ratio(input->name, input_raw_size(input), input->produced);

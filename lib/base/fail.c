@@ -8,16 +8,16 @@
 #include "base/text.h"
 
 static const char *program = "tabtrace";
-static void (*say_farewell)(const char *message);
+static void (*on_failure)(const char *message);
 
 void fail_set_program(const char *name)
 {
     program = name;
 }
 
-void fail_set_farewell(void (*farewell)(const char *message))
+void fail_set_handler(void (*handler)(const char *message))
 {
-    say_farewell = farewell;
+    on_failure = handler;
 }
 
 // Messages quote the input, which must neither steer the terminal nor add a line.
@@ -43,10 +43,10 @@ __attribute__((format(printf, 3, 0))) static void report(char *message, const ch
 
 static _Noreturn void end(int status, const char *message)
 {
-    void (*farewell)(const char *) = say_farewell;
-    say_farewell = NULL; // the farewell may itself fail
-    if (farewell)
-        farewell(message);
+    void (*handler)(const char *) = on_failure;
+    on_failure = NULL; // the handler may itself fail
+    if (handler)
+        handler(message);
     _exit(status);
 }
 

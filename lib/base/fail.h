@@ -9,8 +9,8 @@ enum { FAIL_MESSAGE_SIZE = 4096 };
 
 void fail_set_program(const char *name);
 
-// `farewell` receives the message of a failure, just before the program ends.
-void fail_set_farewell(void (*farewell)(const char *message));
+// `handler` receives the message of a failure, just before the program ends.
+void fail_set_handler(void (*handler)(const char *message));
 
 // Bad input or an I/O error: ends the program with STATUS_BAD_INPUT.
 _Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);

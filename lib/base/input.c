@@ -57,6 +57,7 @@ Input *input_open(const char *path)
         fail("%s: this is a folder; name a file, or for an Instruments .trace run xct-export",
              file->input.name);
     file->is_regular = S_ISREG(status.st_mode);
+
     if (file->is_regular) {
         file->offset = (uint64_t)lseek(file->descriptor, 0, SEEK_CUR);
         file->size = (uint64_t)status.st_size;
@@ -148,6 +149,16 @@ bool input_was_cut(const Input *input)
     while (input && !input->was_cut)
         input = input->source;
     return input != NULL;
+}
+
+void input_refuse_cut(Input *input)
+{
+    for (; input; input = input->source) {
+        if (input->was_cut)
+            fail("%s: the compressed data is cut short; copy or download the file again",
+                 input->name);
+        input->tolerates_cut = false;
+    }
 }
 
 uint64_t input_raw_size(const Input *input)

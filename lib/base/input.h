@@ -48,6 +48,9 @@ void input_append_file(Buffer *out, const char *path);
 // Whether this stream, or one under it, stopped short.
 bool input_was_cut(const Input *input);
 
+// From here on, a compressed stream that stops short is a failure, as it is if it did already.
+void input_refuse_cut(Input *input);
+
 // How many bytes were taken from the file or pipe under all layers.
 uint64_t input_raw_size(const Input *input);
 

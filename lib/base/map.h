@@ -29,6 +29,12 @@ static inline uint64_t map_pair(uint32_t high, uint32_t low)
     return high * ((uint64_t)1 << 32) + low;
 }
 
+// One key from two of 64 bits. Different pairs meet about once in 2^64.
+static inline uint64_t map_combine(uint64_t first, uint64_t second)
+{
+    return map_hash(first) + second;
+}
+
 // The slot that holds `key`, or the free one where it would go. The map has slots.
 static inline MapSlot *map_slot(const Map *map, uint64_t key)
 {

@@ -39,3 +39,11 @@ void *memory_extend(void *items, size_t *count, size_t *capacity, size_t needed,
     *count = needed;
     return items;
 }
+
+char *text_copy(Text text)
+{
+    char *copy = memory_zeroed(text.size + 1, 1);
+    if (text.size)
+        memcpy(copy, text.data, text.size);
+    return copy;
+}

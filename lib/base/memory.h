@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#include "base/text.h"
+
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
@@ -16,11 +18,10 @@ void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
 void *memory_extend(void *items, size_t *count, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 
+// A terminated copy, for the caller to free.
+char *text_copy(Text text);
+
 #define NEW(type) ((type *)memory_zeroed(1, sizeof(type)))
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 // An array starts as {0} and ends with free(array.items). Growing it moves its elements.
 // The macros take a pointer to the array, and evaluate their arguments more than once.

@@ -2,8 +2,6 @@
 
 #include <strings.h>
 
-#include "base/memory.h"
-
 int text_compare(Text a, Text b)
 {
     size_t common = a.size < b.size ? a.size : b.size;
@@ -95,12 +93,4 @@ size_t text_utf8_length(Text text)
         if ((bytes[i] & 0xc0) != 0x80)
             return 0;
     return length;
-}
-
-char *text_copy(Text text)
-{
-    char *copy = memory_zeroed(text.size + 1, 1);
-    if (text.size)
-        memcpy(copy, text.data, text.size);
-    return copy;
 }

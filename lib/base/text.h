@@ -6,12 +6,15 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "base/macros.h"
+
 typedef struct {
     const char *data;
     size_t size;
 } Text;
 
 #define TEXT(literal) ((Text){"" literal, sizeof(literal) - 1})
+#define BYTES_OF(value) ((Text){(const char *)&(value), sizeof(value)})
 #define TEXT_NOT_FOUND ((size_t)-1)
 
 // The two arguments of a "%.*s" in a message, cut to a length that a person will read.
@@ -88,8 +91,5 @@ bool text_lists(const char *list, Text word);
 
 // The length of the valid UTF-8 character that starts `text`, or 0 if there is none.
 size_t text_utf8_length(Text text);
-
-// A terminated copy, for the caller to free.
-char *text_copy(Text text);
 
 #endif

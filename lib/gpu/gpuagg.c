@@ -155,13 +155,19 @@ static _Noreturn void fail_no_values(const TsvReader *table)
                "recording options of Metal Application");
 }
 
+static int kind_of(void *context, Text kind)
+{
+    (void)context;
+    return text_is(kind, "gpu") ? 0 : TSV_SKIP;
+}
+
 void gpuagg_run(TsvReader *table, GpuaggOptions options)
 {
-    static const char *const kinds[] = {"gpu", NULL};
+
     Aggregate sum = {.table = table, .every_ns = options.every_ns, .catalog = catalog_make(table)};
     find_columns(&sum);
     Catalog info = options.info_path ? catalog_read_info(options.info_path) : (Catalog){0};
-    tsv_take_kinds(table, kinds);
+    tsv_take_kinds(table, kind_of, NULL);
     while (tsv_next(table))
         read_row(&sum);
     if (sum.series.count == 0)

@@ -1,7 +1,5 @@
 #include "power/battery.h"
 
-#include "tsv/number.h"
-
 static const double SECONDS_PER_HOUR = 3600;
 
 // No phone takes 20 A or holds 20 Ah, and no cell has 100 V. Greater figures are in millionths.
@@ -11,14 +9,6 @@ static const double MOST_MA = 20000, MOST_MAH = 20000, MOST_MV = 100000;
 static const double WRONG_UNIT_RATIO = 100, DISAGREEING_RATIO = 5;
 
 typedef enum { CURRENT, CHARGE, VOLTAGE, PERCENT, OTHER } Quantity;
-
-Batteries battery_make(const TsvReader *table, EventQueue *queue, Ledger *ledger)
-{
-    return (Batteries){.queue = queue,
-                       .ledger = ledger,
-                       .name = tsv_column(table, "name"),
-                       .value = tsv_column(table, "value")};
-}
 
 // "batt.current_ua" is of the battery "battery", and "batt.left.current_ua" of "left".
 static Quantity parse_name(Text name, Text *battery)
@@ -42,30 +32,31 @@ bool battery_is_usable(Text name)
     return parse_name(name, &battery) <= CHARGE;
 }
 
-static Gauge new_gauge(Ledger *ledger)
+static Gauge new_gauge(Integrator *integrator)
 {
-    return (Gauge){.meter = ledger_add_meter(ledger, (uint32_t)ledger->meters.count)};
+    return (Gauge){.meter = integrator_add_meter(integrator, (uint32_t)integrator->meters.count)};
 }
 
 static void add_battery(Batteries *batteries)
 {
     Battery battery = {
         .polled_current = NAN, .polled_charge = NAN, .volts = NAN, .first_percent = NAN};
-    battery.current = new_gauge(batteries->ledger);
-    battery.power = new_gauge(batteries->ledger);
-    battery.charge = new_gauge(batteries->ledger);
+    battery.current = new_gauge(batteries->integrator);
+    battery.power = new_gauge(batteries->integrator);
+    battery.charge = new_gauge(batteries->integrator);
     ARRAY_PUSH(&batteries->batteries, battery);
 }
 
-void battery_read(Batteries *batteries, TsvReader *table, int64_t ts)
+void battery_read(Batteries *batteries, const Source *source, const Row *row)
 {
     Text name;
-    Quantity quantity = parse_name(tsv_trimmed(table, batteries->name), &name);
+    Quantity quantity =
+        parse_name(text_trim(source_text(source, source_series(source, row->owner)->name)), &name);
     if (quantity == OTHER)
         return;
-    double value = tsv_number(table, batteries->value);
+    double value = row->value.real;
     if (!(fabs(value) <= 0x1p63))
-        tsv_fail(table, "a battery row needs a value that fits in 64 bits; correct the cell");
+        source_fail(source, "a battery row needs a value that fits in 64 bits; correct the cell");
     // Android gives the least integer for a quantity that the hardware cannot measure.
     if (value <= INT32_MIN || (quantity != CURRENT && value <= 0))
         return;
@@ -86,7 +77,7 @@ void battery_read(Batteries *batteries, TsvReader *table, int64_t ts)
     if (!battery->is_polled)
         ARRAY_PUSH(&batteries->polled, number);
     battery->is_polled = true;
-    batteries->poll_ts = ts;
+    batteries->poll_ts = row->ts;
 }
 
 // A level is charge. The others are rates, which change in a straight line between samples.
@@ -99,18 +90,18 @@ static void sample(Batteries *batteries, Gauge *gauge, double value, bool is_lev
         double amount = is_level ? (value - gauge->value) * SECONDS_PER_HOUR
                                  : (value + gauge->value) / 2 * (double)ns / 1e9;
         event_queue_replace(batteries->queue, gauge->place,
-                            &(Event){.type = EVENT_SPAN,
-                                     .subject = gauge->meter,
-                                     .start_ns = gauge->ts,
-                                     .end_ns = batteries->poll_ts,
-                                     .amount = amount});
+                            &(PowerEvent){.type = EVENT_SPAN,
+                                          .subject = gauge->meter,
+                                          .start_ns = gauge->ts,
+                                          .end_ns = batteries->poll_ts,
+                                          .amount = amount});
         gauge->rise += MAX(amount, 0);
         gauge->fall += MAX(-amount, 0);
         gauge->measured_ns += ns;
     }
     gauge->has_sample = true;
     gauge->ts = batteries->poll_ts;
-    gauge->place = event_queue_add(batteries->queue, (Event){.type = EVENT_PENDING});
+    gauge->place = event_queue_add(batteries->queue, (PowerEvent){.type = EVENT_PENDING});
     gauge->value = value;
     gauge->greatest = MAX(gauge->greatest, fabs(value));
 }
@@ -158,8 +149,9 @@ static double check_sign(const Battery *battery)
 // Sets the factors that make the current and the charge millionths.
 static void check_units(const Battery *battery, double *current_scale, double *charge_scale)
 {
-    double by_charge = fabs(ledger_rate(net_of(&battery->charge), battery->charge.measured_ns));
-    double by_current = fabs(ledger_rate(net_of(&battery->current), battery->current.measured_ns));
+    double by_charge = fabs(integrator_rate(net_of(&battery->charge), battery->charge.measured_ns));
+    double by_current =
+        fabs(integrator_rate(net_of(&battery->current), battery->current.measured_ns));
     bool could_be_ma = battery->current.greatest < MOST_MA;
     if (battery->charge.has_sample && battery->charge.greatest < MOST_MAH) {
         warning("this phone reports its charge in mAh where µAh are due; the figures are "
@@ -180,15 +172,15 @@ static void check_units(const Battery *battery, double *current_scale, double *c
                 by_current, by_charge);
 }
 
-static void calibrate(const Battery *battery, Ledger *ledger)
+static void calibrate(const Battery *battery, Integrator *integrator)
 {
     double sign = battery->current.measured_ns > 0 ? check_sign(battery) : -1;
     double current_scale = 1;
     double charge_scale = 1;
     check_units(battery, &current_scale, &charge_scale);
-    ledger->meters.items[battery->current.meter].scale = sign * current_scale;
-    ledger->meters.items[battery->power.meter].scale = sign * current_scale;
-    ledger->meters.items[battery->charge.meter].scale = -charge_scale;
+    integrator->meters.items[battery->current.meter].scale = sign * current_scale;
+    integrator->meters.items[battery->power.meter].scale = sign * current_scale;
+    integrator->meters.items[battery->charge.meter].scale = -charge_scale;
     // A counter may waver a little while it falls.
     if (trend_of(battery) > 0 || battery->charge.rise > battery->charge.fall / 10 ||
         sign * net_of(&battery->current) < 0)
@@ -199,9 +191,9 @@ static void calibrate(const Battery *battery, Ledger *ledger)
                 "BATTERY_COUNTER_CURRENT and BATTERY_COUNTER_VOLTAGE");
 }
 
-static void finish_gauge(const Gauge *gauge, EventQueue *queue)
+static void finish_gauge(const Gauge *gauge, PowerQueue *queue)
 {
-    Event last = {.type = EVENT_GAP, .subject = gauge->meter, .start_ns = gauge->ts};
+    PowerEvent last = {.type = EVENT_GAP, .subject = gauge->meter, .start_ns = gauge->ts};
     if (gauge->has_sample)
         event_queue_replace(queue, gauge->place, &last);
 }
@@ -216,7 +208,7 @@ void battery_finish(Batteries *batteries)
         finish_gauge(&battery->power, batteries->queue);
         finish_gauge(&battery->charge, batteries->queue);
         if (battery->current.measured_ns > 0 || net_of(&battery->charge) != 0) {
-            calibrate(battery, batteries->ledger);
+            calibrate(battery, batteries->integrator);
             is_measured = true;
         }
     }
@@ -225,15 +217,16 @@ void battery_finish(Batteries *batteries)
              "BATTERY_COUNTER_CURRENT and BATTERY_COUNTER_CHARGE, for longer");
 }
 
-void battery_add_rows(const Batteries *batteries, const Window *window, UsageTable *table)
+void battery_add_rows(const Batteries *batteries, const PowerTotals *window, UsageTable *table)
 {
     for (uint32_t i = 0; i < batteries->batteries.count; i++) {
         const Battery *battery = &batteries->batteries.items[i];
-        Tally current = ledger_tally(window, battery->current.meter);
-        Tally power = ledger_tally(window, battery->power.meter);
+        MeterTotal current = integrator_tally(window, battery->current.meter);
+        MeterTotal power = integrator_tally(window, battery->power.meter);
         // Either of the current and the charge counter stands in for the other.
-        Tally charge =
-            net_of(&battery->charge) != 0 ? ledger_tally(window, battery->charge.meter) : current;
+        MeterTotal charge = net_of(&battery->charge) != 0
+                                ? integrator_tally(window, battery->charge.meter)
+                                : current;
         if (battery->current.measured_ns == 0)
             current = charge;
         Usage row = {.name = intern_text(&batteries->names, i),
@@ -242,9 +235,9 @@ void battery_add_rows(const Batteries *batteries, const Window *window, UsageTab
                      .samples = current.samples,
                      .measured_ns = current.measured_ns,
                      .energy_uws = power.measured_ns ? power.whole_amount : NAN,
-                     .avg_mw = ledger_rate(power.amount, power.measured_ns),
-                     .peak_mw = ledger_peak(window, battery->power.meter),
-                     .avg_ma = ledger_rate(current.amount, current.measured_ns),
+                     .avg_mw = integrator_rate(power.amount, power.measured_ns),
+                     .peak_mw = integrator_peak(window, battery->power.meter),
+                     .avg_ma = integrator_rate(current.amount, current.measured_ns),
                      .charge_mah =
                          charge.measured_ns ? charge.amount / SECONDS_PER_HOUR / 1000 : NAN};
         ARRAY_PUSH(&table->rows, row);

@@ -4,7 +4,7 @@
 #define POWER_BATTERY_H
 
 #include "base/intern.h"
-#include "power/ledger.h"
+#include "power/integrator.h"
 #include "power/usage.h"
 
 // One quantity's samples, in the phone's own sign and unit.
@@ -25,30 +25,30 @@ typedef struct {
     bool is_polled;
 } Battery;
 
+// It starts with its pointers set, and the rest 0.
 typedef struct {
-    EventQueue *queue;
-    Ledger *ledger;
-    int name, value; // columns
+    PowerQueue *queue;
+    Integrator *integrator;
+
     Intern names;
     ARRAY(Battery) batteries;
     ARRAY(uint32_t) polled;
     int64_t poll_ts;
 } Batteries;
 
-Batteries battery_make(const TsvReader *table, EventQueue *queue, Ledger *ledger);
-
 // Whether a battery row of this name is enough for figures.
 bool battery_is_usable(Text name);
 
-void battery_read(Batteries *batteries, TsvReader *table, int64_t ts);
+void battery_read(Batteries *batteries, const Source *source, const Row *row);
 
 // Ends the poll that the rows so far belong to. Call it before anything later joins the queue.
 void battery_end_poll(Batteries *batteries);
 
-// Leaves nothing pending, and gives the ledger's meters their scales: only then may it take them.
+// Leaves nothing pending, and gives the integrator's meters their scales: only then may it take
+// them.
 void battery_finish(Batteries *batteries);
 
-void battery_add_rows(const Batteries *batteries, const Window *window, UsageTable *table);
+void battery_add_rows(const Batteries *batteries, const PowerTotals *window, UsageTable *table);
 void battery_free(Batteries *batteries);
 
 #endif

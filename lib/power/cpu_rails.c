@@ -19,7 +19,7 @@ static bool parse_cpus(Text list, CpuSet *cpus)
         if (!parse_uint(text_trim(text_head(range, dash)), &first) ||
             !parse_uint(text_trim(dash == TEXT_NOT_FOUND ? range : text_from(range, dash + 1)),
                         &last) ||
-            first > last || last >= MAX_CPUS)
+            first > last || last >= CPU_RAILS_MAX_CPUS)
             return false;
         for (uint64_t cpu = first; cpu <= last; cpu++)
             add_cpu(cpus, cpu);
@@ -36,7 +36,7 @@ CpuRails cpu_rails_make(Words choices)
         RailChoice choice = {0};
         if (!equals || equals == word || !parse_cpus(text_of(equals + 1), &choice.cpus))
             fail_usage("--rail: '%s' is not a rail and its CPUs (0 to %d), as in cpu.little=0-3",
-                       word, MAX_CPUS - 1);
+                       word, CPU_RAILS_MAX_CPUS - 1);
         choice.pattern = text_copy(text_trim((Text){word, (size_t)(equals - word)}));
         choice.selector = selector_make("rail", choice.pattern);
         ARRAY_PUSH(&rails.choices, choice);
@@ -49,7 +49,7 @@ void cpu_rails_set_cluster(CpuRails *rails, size_t cpu, int64_t cluster)
     if (cluster >= 0 && cluster < (int64_t)COUNT_OF(rails->clusters))
         add_cpu(&rails->clusters[cluster], cpu);
     if (cluster >= rails->cluster_count)
-        rails->cluster_count = MIN(cluster, MAX_CPUS) + 1;
+        rails->cluster_count = MIN(cluster, CPU_RAILS_MAX_CPUS) + 1;
 }
 
 // The labels name three sizes of core. Of two clusters, the larger may go by either name.

@@ -7,10 +7,10 @@
 #include "base/cli.h"
 #include "tsv/selector.h"
 
-enum { MAX_CPUS = 1024, MAX_CPU_RAILS = 64, NO_CLUSTER = -1 };
+enum { CPU_RAILS_MAX_CPUS = 1024, MAX_CPU_RAILS = 64, NO_CLUSTER = -1 };
 
 typedef struct {
-    uint64_t bits[MAX_CPUS / 64];
+    uint64_t bits[CPU_RAILS_MAX_CPUS / 64];
 } CpuSet;
 
 // One --rail RAIL=CPUS.

@@ -3,78 +3,54 @@
 #include <inttypes.h>
 
 #include "base/buffer.h"
-#include "tsv/number.h"
-
-enum { NO_UID = -1 };
-
-Energy energy_make(const TsvReader *table, RailsumGroup group, EventQueue *queue, Ledger *ledger)
-{
-    return (Energy){.group = group,
-                    .queue = queue,
-                    .ledger = ledger,
-                    .column = {tsv_column(table, "name"), tsv_column(table, "label"),
-                               tsv_column(table, "subsystem"), tsv_column(table, "value"),
-                               tsv_column(table, "id"), tsv_column(table, "uid"),
-                               tsv_column(table, "package")}};
-}
-
-static Text keep(Energy *energy, Text text)
-{
-    return intern_text(&energy->texts, intern_add(&energy->texts, text));
-}
-
-static Text keep_cell(Energy *energy, const TsvReader *table, int column)
-{
-    return keep(energy, tsv_trimmed(table, column));
-}
 
 static Text keep_number(Energy *energy, const char *prefix, int64_t number)
 {
     Buffer text = {0};
     buffer_printf(&text, "%s%" PRId64, prefix, number);
-    Text kept = keep(energy, buffer_text(&text));
+    Text kept = intern_text(&energy->texts, intern_add(&energy->texts, buffer_text(&text)));
     buffer_free(&text);
     return kept;
 }
 
 // The row that a new counter adds to, with no figures yet.
-static Usage blank_row(Energy *energy, const TsvReader *table, int64_t uid)
+static Usage blank_row(Energy *energy, const Source *source, const Series *series)
 {
     Usage row = {.label = TEXT(""), .subsystem = TEXT(""), .uid = TEXT(""), .cpu_mw = NAN};
-    row.name = keep_cell(energy, table, energy->column.name);
+    row.name = text_trim(source_text(source, series->name));
     if (energy->group == RAILSUM_RAIL) {
-        row.label = keep_cell(energy, table, energy->column.label);
-        row.subsystem = keep_cell(energy, table, energy->column.subsystem);
+        row.label = text_trim(source_text(source, series->label));
+        row.subsystem = text_trim(source_text(source, series->subsystem));
     } else if (energy->group == RAILSUM_SUBSYSTEM) {
-        row.subsystem = keep_cell(energy, table, energy->column.subsystem);
+        row.subsystem = text_trim(source_text(source, series->subsystem));
         row.name = row.subsystem.size ? row.subsystem : TEXT("(none)");
     } else if (energy->group == RAILSUM_TOTAL) {
         row.name = TEXT("total");
     } else if (energy->group == RAILSUM_PACKAGE) {
-        Text package = keep_cell(energy, table, energy->column.package);
-        row.name = package.size ? package : keep_number(energy, "uid ", uid);
-        row.uid = keep_number(energy, "", uid);
+        Text package = text_trim(source_text(source, series->package));
+        row.name = package.size ? package : keep_number(energy, "uid ", series->uid);
+        row.uid = keep_number(energy, "", series->uid);
     }
     return row;
 }
 
-static void add_counter(Energy *energy, const TsvReader *table, uint32_t name, int64_t uid)
+static void add_counter(Energy *energy, const Source *source, uint32_t name, const Series *series)
 {
-    Usage blank = blank_row(energy, table, uid);
+    Usage blank = blank_row(energy, source, series);
     uint32_t row = intern_add(&energy->row_names, blank.name);
     if (row == energy->blank_rows.count)
         ARRAY_PUSH(&energy->blank_rows, blank);
     else if (!text_equal(energy->blank_rows.items[row].uid, blank.uid))
         energy->blank_rows.items[row].uid = TEXT("");
     EnergyCounter counter = {
-        .meter = {.subject = ledger_add_meter(energy->ledger, row)},
+        .meter = {.subject = integrator_add_meter(energy->integrator, row)},
         .name = name,
         .row = row,
-        .is_cpu = text_starts_with(tsv_trimmed(table, energy->column.label), "cpu.")};
+        .is_cpu = text_starts_with(text_trim(source_text(source, series->label)), "cpu.")};
     ARRAY_PUSH(&energy->counters, counter);
 }
 
-static void note_total(Energy *energy, uint32_t name, Reading reading)
+static void note_total(Energy *energy, uint32_t name, MeterSample reading)
 {
     ConsumerRise *rise = ARRAY_AT(&energy->rises, name);
     if (!rise->has_sample)
@@ -86,41 +62,36 @@ static void note_total(Energy *energy, uint32_t name, Reading reading)
 
 // A uid is listed once it has used something. So its first value was used since the consumer's
 // sample before, provided that the consumer itself rose by as much.
-static void count_from_zero(Energy *energy, EnergyCounter *counter, Reading first)
+static void count_from_zero(Energy *energy, EnergyCounter *counter, MeterSample first)
 {
     const ConsumerRise *rise = ARRAY_AT(&energy->rises, counter->name);
     if (!rise->has_sample || rise->ts != first.ts || first.uws < 0 ||
         (double)first.uws > rise->rise_uws)
         return;
-    ledger_backdate(energy->ledger, (Event){.type = EVENT_SPAN,
-                                            .subject = counter->meter.subject,
-                                            .start_ns = rise->from_ns,
-                                            .end_ns = first.ts,
-                                            .amount = (double)first.uws});
+    integrator_backdate(energy->integrator, (PowerEvent){.type = EVENT_SPAN,
+                                                         .subject = counter->meter.subject,
+                                                         .start_ns = rise->from_ns,
+                                                         .end_ns = first.ts,
+                                                         .amount = (double)first.uws});
     counter->meter.spans++;
 }
 
-void energy_read(Energy *energy, TsvReader *table, int64_t ts)
+void energy_read(Energy *energy, const Source *source, const Row *row)
 {
-    bool is_rail = energy->group <= RAILSUM_TOTAL;
-    int64_t uid = is_rail ? NO_UID : tsv_int_or(table, energy->column.uid, NO_UID);
-    if (energy->group == RAILSUM_CONSUMER && uid != NO_UID)
+    const Series *series = source_series(source, row->owner);
+    int64_t uid = row->kind == KIND_RAIL ? ROW_NONE : series->uid;
+    if (energy->group == RAILSUM_CONSUMER && uid != ROW_NONE)
         return;
-    Text cell = tsv_cell(table, energy->column.name);
-    uint32_t name = intern_find(&energy->names, cell);
-    if (name == INTERN_ABSENT)
-        name = intern_add(&energy->names, meter_name(table, energy->column.name));
-    Reading reading = {.ts = ts,
-                       .uws = tsv_int(table, energy->column.value),
-                       .session = is_rail ? tsv_int_or(table, energy->column.id, 0) : 0};
-    if (energy->group == RAILSUM_PACKAGE && uid == NO_UID) {
+    uint32_t name = intern_add(&energy->names, meter_name(source, series));
+    MeterSample reading = meter_sample(source, row);
+    if (energy->group == RAILSUM_PACKAGE && uid == ROW_NONE) {
         note_total(energy, name, reading);
         return;
     }
-    uint32_t number = map_number(&energy->numbers, map_pair(name, (uint32_t)uid));
+    uint32_t number = map_number(&energy->numbers, map_combine((uint64_t)uid, name));
     if (number == energy->counters.count) {
-        add_counter(energy, table, name, uid);
-        if (uid != NO_UID)
+        add_counter(energy, source, name, series);
+        if (uid != ROW_NONE)
             count_from_zero(energy, ARRAY_LAST(&energy->counters), reading);
     }
     meter_read(&energy->counters.items[number].meter, energy->queue, reading);
@@ -142,7 +113,7 @@ void energy_finish(Energy *energy)
     meter_report_tell(&report);
 }
 
-static void add_tally(Usage *row, Tally tally, double avg_mw, bool is_cpu)
+static void add_tally(Usage *row, MeterTotal tally, double avg_mw, bool is_cpu)
 {
     row->samples += tally.samples;
     if (tally.measured_ns == 0)
@@ -154,7 +125,7 @@ static void add_tally(Usage *row, Tally tally, double avg_mw, bool is_cpu)
         row->cpu_mw = (isnan(row->cpu_mw) ? 0 : row->cpu_mw) + avg_mw;
 }
 
-void energy_add_rows(const Energy *energy, const Window *window, UsageTable *table)
+void energy_add_rows(const Energy *energy, const PowerTotals *window, UsageTable *table)
 {
     for (size_t i = 0; i < energy->blank_rows.count; i++)
         ARRAY_PUSH(&table->rows, energy->blank_rows.items[i]);
@@ -163,16 +134,16 @@ void energy_add_rows(const Energy *energy, const Window *window, UsageTable *tab
         longest_ns = MAX(longest_ns, window->tallies.items[i].measured_ns);
     for (size_t i = 0; i < window->tallies.count; i++) {
         const EnergyCounter *counter = &energy->counters.items[i];
-        Tally tally = window->tallies.items[i];
+        MeterTotal tally = window->tallies.items[i];
         // While a uid is not listed, it uses nothing.
         if (energy->group == RAILSUM_PACKAGE && tally.measured_ns > 0)
             tally.measured_ns = longest_ns;
         add_tally(&table->rows.items[counter->row], tally,
-                  ledger_rate(tally.amount, tally.measured_ns), counter->is_cpu);
+                  integrator_rate(tally.amount, tally.measured_ns), counter->is_cpu);
     }
     for (size_t i = 0; i < table->rows.count; i++) {
         Usage *row = &table->rows.items[i];
-        row->peak_mw = ledger_peak(window, i);
+        row->peak_mw = integrator_peak(window, i);
         if (row->measured_ns == 0)
             row->energy_uws = row->avg_mw = NAN;
     }

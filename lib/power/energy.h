@@ -5,7 +5,7 @@
 
 #include "base/intern.h"
 #include "base/map.h"
-#include "power/ledger.h"
+#include "power/integrator.h"
 #include "power/meter.h"
 #include "power/usage.h"
 
@@ -22,29 +22,25 @@ typedef struct {
     double rise_uws;
 } ConsumerRise;
 
+// It starts with the first three set, and the rest 0.
 typedef struct {
     RailsumGroup group;
-    EventQueue *queue;
-    Ledger *ledger;
-    struct {
-        int name, label, subsystem, value, id, uid, package;
-    } column;
+    PowerQueue *queue;
+    Integrator *integrator;
     Intern names, row_names, texts;
     Map numbers;                   // from name and uid
-    ARRAY(EnergyCounter) counters; // numbered like the ledger's meters
+    ARRAY(EnergyCounter) counters; // numbered like the integrator's meters
     ARRAY(ConsumerRise) rises;     // by name
-    ARRAY(Usage) blank_rows;       // numbered like the ledger's groups
+    ARRAY(Usage) blank_rows;       // numbered like the integrator's groups
 } Energy;
 
-Energy energy_make(const TsvReader *table, RailsumGroup group, EventQueue *queue, Ledger *ledger);
-
 // Takes a rail or energy row.
-void energy_read(Energy *energy, TsvReader *table, int64_t ts);
+void energy_read(Energy *energy, const Source *source, const Row *row);
 
 // Leaves nothing pending, and warns or fails where there was too little to measure.
 void energy_finish(Energy *energy);
 
-void energy_add_rows(const Energy *energy, const Window *window, UsageTable *table);
+void energy_add_rows(const Energy *energy, const PowerTotals *window, UsageTable *table);
 void energy_free(Energy *energy);
 
 #endif

@@ -20,40 +20,40 @@ typedef enum {
     EVENT_OPEN,    // the start of section `subject`
     EVENT_CLOSE,
     EVENT_RUN, // owner `subject` runs on `cpu` until `end_ns`, with the weight `amount`
-} EventType;
+} PowerEventType;
 
 // What ran on a rail's CPUs.
 typedef struct {
     double weight;
     int64_t untraced_ns; // how long the scheduler was not recorded
-} Load;
+} RailLoad;
 
 typedef struct {
     uint16_t type, cpu;
     uint32_t subject;
     int64_t start_ns, end_ns;
     double amount;
-    Load load;
-} Event;
+    RailLoad load;
+} PowerEvent;
 
 // Places count from 0. It starts as {0}.
 typedef struct {
     uint64_t next;
-    ARRAY(Event) newest; // from `newest_place` on; older ones are in the file
+    ARRAY(PowerEvent) newest; // from `newest_place` on; older ones are in the file
     uint64_t newest_place;
-    ARRAY(Event) fetched; // a copy of the file's, from `fetched_place` on
+    ARRAY(PowerEvent) fetched; // a copy of the file's, from `fetched_place` on
     uint64_t fetched_place;
     bool has_file;
     int file;
-} EventQueue;
+} PowerQueue;
 
-void event_queue_make_room(EventQueue *queue);
-const Event *event_queue_fetch(EventQueue *queue);
-void event_queue_replace(EventQueue *queue, uint64_t place, const Event *event);
-void event_queue_free(EventQueue *queue);
+void event_queue_make_room(PowerQueue *queue);
+const PowerEvent *event_queue_fetch(PowerQueue *queue);
+void event_queue_replace(PowerQueue *queue, uint64_t place, const PowerEvent *event);
+void event_queue_free(PowerQueue *queue);
 
 // Returns the event's place.
-static inline uint64_t event_queue_add(EventQueue *queue, Event event)
+static inline uint64_t event_queue_add(PowerQueue *queue, PowerEvent event)
 {
     if (queue->newest.count == queue->newest.capacity)
         event_queue_make_room(queue);
@@ -62,13 +62,13 @@ static inline uint64_t event_queue_add(EventQueue *queue, Event event)
 }
 
 // The oldest event, valid until the next call; NULL if there is none, or it is pending.
-static inline const Event *event_queue_take(EventQueue *queue)
+static inline const PowerEvent *event_queue_take(PowerQueue *queue)
 {
     if (queue->next == queue->newest_place + queue->newest.count)
         return NULL;
-    const Event *event = queue->next < queue->newest_place
-                             ? event_queue_fetch(queue)
-                             : &queue->newest.items[queue->next - queue->newest_place];
+    const PowerEvent *event = queue->next < queue->newest_place
+                                  ? event_queue_fetch(queue)
+                                  : &queue->newest.items[queue->next - queue->newest_place];
     if (event->type == EVENT_PENDING)
         return NULL;
     queue->next++;

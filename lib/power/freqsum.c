@@ -2,22 +2,18 @@
 
 #include <math.h>
 
-#include "base/intern.h"
 #include "base/map.h"
-#include "tsv/time_axis.h"
-#include "tsv/trace_columns.h"
+#include "trace/intervals.h"
 #include "tsv/writer.h"
 
-enum { COUNTER, META };
-enum { NO_CPU = -1 };
 static const double AWAKE = -1;
 
-typedef enum { IGNORED, FREQUENCY, IDLE_STATE } Meaning;
+typedef enum { IGNORED, FREQUENCY, IDLE_STATE } CounterType;
 
 typedef struct {
     double state;
     int64_t ns;
-} Stay;
+} Residency;
 
 // One counter of one CPU or device.
 typedef struct {
@@ -26,27 +22,23 @@ typedef struct {
     bool is_idle_state;
     double state;
     int64_t since_ns;
-    Map stay_of_state;
-    ARRAY(Stay) stays; // in the current interval
-} Clock;
+    Map residency_of_state;
+    ARRAY(Residency) residencies; // in the current interval
+} FrequencyCounter;
 
 typedef struct {
-    TsvReader *table;
+    Source *source;
     FreqsumOptions options;
-    TimeAxis axis;
-    struct {
-        int name, cpu, pid, value, text;
-    } column;
-    Intern names;
-    ARRAY(Meaning) meanings; // by name
-    Map clock_numbers;       // from name and cpu
-    ARRAY(Clock) clocks;
+    Intervals intervals;
+    int64_t now_ns;
+    Map clock_numbers; // from name and cpu
+    ARRAY(FrequencyCounter) clocks;
     ARRAY(void *) sorted_clocks;
-    int64_t start_ns, end_ns;
-    bool has_header, has_counters, has_other_clocks;
+
+    bool has_header, has_other_clocks;
 } Freqsum;
 
-static Meaning meaning_of(Freqsum *sum, Text name)
+static CounterType type_of(Freqsum *sum, Text name)
 {
     if (text_is(name, "cpuidle"))
         return IDLE_STATE;
@@ -58,65 +50,63 @@ static Meaning meaning_of(Freqsum *sum, Text name)
     return is_wanted ? FREQUENCY : IGNORED;
 }
 
-static void settle(Clock *clock, int64_t ts)
+static void settle(FrequencyCounter *clock, int64_t ts)
 {
     if (ts <= clock->since_ns)
         return;
     uint64_t key;
     memcpy(&key, &clock->state, sizeof key);
-    uint32_t number = map_number(&clock->stay_of_state, key);
-    Stay *stay = ARRAY_AT(&clock->stays, number);
-    stay->state = clock->state;
-    stay->ns += ts - clock->since_ns;
+    uint32_t number = map_number(&clock->residency_of_state, key);
+    Residency *residency = ARRAY_AT(&clock->residencies, number);
+    residency->state = clock->state;
+    residency->ns += ts - clock->since_ns;
     clock->since_ns = ts;
 }
 
 static int by_name_and_cpu(const void *left, const void *right)
 {
-    const Clock *a = *(void *const *)left;
-    const Clock *b = *(void *const *)right;
+    const FrequencyCounter *a = *(void *const *)left;
+    const FrequencyCounter *b = *(void *const *)right;
     int order = text_compare(a->name, b->name);
     return order ? order : COMPARE(a->cpu, b->cpu);
 }
 
 static int by_state(const void *left, const void *right)
 {
-    return COMPARE(((const Stay *)left)->state, ((const Stay *)right)->state);
+    return COMPARE(((const Residency *)left)->state, ((const Residency *)right)->state);
 }
 
-static void write_stay(Freqsum *sum, const Clock *clock, Stay stay, int64_t total_ns)
+static void write_residency(Freqsum *sum, const FrequencyCounter *clock, Residency residency,
+                            int64_t total_ns)
 {
     if (!sum->has_header)
         tsv_write_header(sum->options.every_ns ? "name cpu state time_ms share_pct ts"
                                                : "name cpu state time_ms share_pct");
     sum->has_header = true;
     tsv_put_cell(clock->name);
-    if (clock->cpu == NO_CPU)
-        tsv_put_empty();
-    else
-        tsv_put_int(clock->cpu);
-    if (clock->is_idle_state && stay.state == AWAKE)
+    tsv_put_int_or_none(clock->cpu);
+    if (clock->is_idle_state && residency.state == AWAKE)
         tsv_put_string("active");
     else
-        tsv_put_double(stay.state);
-    tsv_put_ms(stay.ns);
-    tsv_put_fixed(100 * (double)stay.ns / (double)total_ns, 3);
+        tsv_put_double(residency.state);
+    tsv_put_ms(residency.ns);
+    tsv_put_fixed(100 * (double)residency.ns / (double)total_ns, 3);
 }
 
-static void write_clock(Freqsum *sum, Clock *clock, int64_t interval_ns)
+static void write_clock(Freqsum *sum, FrequencyCounter *clock, int64_t interval_ns)
 {
     int64_t total_ns = 0;
-    for (size_t i = 0; i < clock->stays.count; i++)
-        total_ns += clock->stays.items[i].ns;
-    ARRAY_SORT(&clock->stays, by_state);
-    for (size_t i = 0; i < clock->stays.count; i++) {
-        write_stay(sum, clock, clock->stays.items[i], total_ns);
+    for (size_t i = 0; i < clock->residencies.count; i++)
+        total_ns += clock->residencies.items[i].ns;
+    ARRAY_SORT(&clock->residencies, by_state);
+    for (size_t i = 0; i < clock->residencies.count; i++) {
+        write_residency(sum, clock, clock->residencies.items[i], total_ns);
         if (sum->options.every_ns)
             tsv_put_int(interval_ns);
         tsv_end_row();
     }
-    clock->stays.count = 0;
-    map_free(&clock->stay_of_state);
+    clock->residencies.count = 0;
+    map_free(&clock->residency_of_state);
 }
 
 static void write_interval(Freqsum *sum, int64_t interval_ns, int64_t end_ns)
@@ -132,65 +122,51 @@ static void write_interval(Freqsum *sum, int64_t interval_ns, int64_t end_ns)
     }
 }
 
-static void write_past_intervals(Freqsum *sum)
+static void pass_time(Freqsum *sum, int64_t ts)
 {
-    while (time_axis_is_past_edge(&sum->axis)) {
-        int64_t interval_ns = time_axis_interval_ns(&sum->axis);
-        write_interval(sum, interval_ns, time_axis_cross_edge(&sum->axis));
+    for (Range ended; intervals_pass(&sum->intervals, ts, &ended);)
+        write_interval(sum, ended.ts, ended.end);
+}
+
+// NULL for a counter of no interest.
+static FrequencyCounter *find_clock(Freqsum *sum, const Row *row)
+{
+    const Source *source = sum->source;
+    const Series *series = source_series(source, row->owner);
+    uint64_t key = map_combine((uint64_t)series->cpu, series->name);
+    if (series->pid != ROW_NONE) // an app's own counter is no clock
+        return NULL;
+    if (map_get(&sum->clock_numbers, key) == MAP_ABSENT) {
+        Text name = text_trim(source_text(source, series->name));
+        CounterType type = type_of(sum, name);
+        if (type == IGNORED)
+            return NULL;
+        if (series->cpu != ROW_NONE && (series->cpu < 0 || series->cpu > INT32_MAX))
+            source_fail(source, "a cpu is a number from 0 to %d; correct the cell", INT32_MAX);
+        map_number(&sum->clock_numbers, key);
+        ARRAY_PUSH(&sum->clocks,
+                   (FrequencyCounter){.name = name,
+                                      .cpu = series->cpu,
+                                      .is_idle_state = type == IDLE_STATE,
+                                      .since_ns = MAX(row->ts, source_range(source).ts)});
     }
+    return &sum->clocks.items[map_get(&sum->clock_numbers, key)];
 }
 
-static double read_state(Freqsum *sum, Meaning meaning)
+static void read_counter(Freqsum *sum, const Row *row)
 {
-    int64_t whole;
-    double state = parse_padded_int(tsv_cell(sum->table, sum->column.value), &whole)
-                       ? (double)whole
-                       : tsv_number(sum->table, sum->column.value) + 0.0; // no -0
-    if (isnan(state))
-        tsv_fail_empty(sum->table, sum->column.value);
-    return meaning == IDLE_STATE && state == UINT32_MAX ? AWAKE : state;
-}
-
-static void read_counter(Freqsum *sum)
-{
-    if (!sum->has_counters)
-        TRACE_COLUMNS_REQUIRE(sum->table, "name", "value", "cpu");
-    sum->has_counters = true;
-    int64_t ts = time_axis_read_ts(&sum->axis, sum->table);
-    if (tsv_cell(sum->table, sum->column.pid).size > 0) // an app's own counter is no clock
+    sum->now_ns = row->ts;
+    FrequencyCounter *clock = find_clock(sum, row);
+    if (!clock)
         return;
-    uint32_t name = intern_add(&sum->names, tsv_cell(sum->table, sum->column.name));
-    if (name == sum->meanings.count)
-        ARRAY_PUSH(&sum->meanings, meaning_of(sum, text_trim(intern_text(&sum->names, name))));
-    Meaning meaning = sum->meanings.items[name];
-    if (meaning == IGNORED)
-        return;
-    time_axis_begin(&sum->axis);
-    write_past_intervals(sum);
-    int64_t cpu = tsv_int_or(sum->table, sum->column.cpu, NO_CPU);
-    if (cpu < NO_CPU || cpu > INT32_MAX)
-        tsv_fail(sum->table, "a cpu is a number from 0 to %d; correct the cell", INT32_MAX);
-    uint32_t number = map_number(&sum->clock_numbers, map_pair(name, (uint32_t)cpu));
-    if (number == sum->clocks.count)
-        ARRAY_PUSH(&sum->clocks, (Clock){.name = text_trim(intern_text(&sum->names, name)),
-                                         .cpu = cpu,
-                                         .is_idle_state = meaning == IDLE_STATE,
-                                         .since_ns = MAX(ts, sum->start_ns)});
-    Clock *clock = &sum->clocks.items[number];
-    settle(clock, ts);
-    clock->state = read_state(sum, meaning);
-}
-
-static void read_meta(Freqsum *sum)
-{
-    Text name = tsv_trimmed(sum->table, sum->column.name);
-    if (sum->column.text == TSV_ABSENT)
-        return;
-    // The rows of a range follow those of the whole trace.
-    if (text_is(name, "trace_start") || text_is(name, "range_start"))
-        sum->start_ns = time_axis_cell_ns(sum->table, sum->column.text);
-    if (text_is(name, "trace_end") || text_is(name, "range_end"))
-        sum->end_ns = time_axis_cell_ns(sum->table, sum->column.text);
+    intervals_begin(&sum->intervals, sum->source, row->ts);
+    pass_time(sum, row->ts);
+    settle(clock, row->ts);
+    if (isnan(row->value.real))
+        source_integer(sum->source); // which says that it is empty
+    clock->state = clock->is_idle_state && row->value.real == UINT32_MAX
+                       ? AWAKE
+                       : row->value.real + 0.0; // no -0
 }
 
 static void finish(Freqsum *sum)
@@ -200,35 +176,31 @@ static void finish(Freqsum *sum)
              "power/cpu_frequency, power/cpu_idle and devfreq/devfreq_frequency (android-capture "
              "power does), and keep the kind counter if you give pftrace2tsv -k%s",
              sum->has_other_clocks ? "; it does have other clocks, so try --all" : "");
-    sum->axis.now_ns = MAX(sum->axis.now_ns, sum->end_ns);
-    write_past_intervals(sum);
-    write_interval(sum, time_axis_interval_ns(&sum->axis), sum->axis.now_ns);
+    sum->now_ns = MAX(sum->now_ns, source_range(sum->source).end);
+    pass_time(sum, sum->now_ns);
+    write_interval(sum, intervals_start_ts(&sum->intervals), sum->now_ns);
     if (!sum->has_header)
         fail("no time passes after the first frequency or idle state; record for longer");
 }
 
-void freqsum_run(TsvReader *table, FreqsumOptions options)
+void freqsum_run(Source *source, FreqsumOptions options)
 {
-    static const char *const kinds[] = {"counter", "meta", NULL};
-    Freqsum sum = {.table = table,
-                   .options = options,
-                   .axis = time_axis_make(table, options.every_ns),
-                   .column = {tsv_column(table, "name"), tsv_column(table, "cpu"),
-                              tsv_column(table, "pid"), tsv_column(table, "value"),
-                              tsv_column(table, "text")},
-                   .start_ns = -TIME_AXIS_MAX_NS,
-                   .end_ns = -TIME_AXIS_MAX_NS};
-    tsv_take_kinds(table, kinds);
-    while (tsv_next(table))
-        (tsv_kind(table) == COUNTER ? read_counter : read_meta)(&sum);
+    Freqsum sum = {
+        .source = source, .options = options, .intervals = intervals_make(options.every_ns)};
+    source_start(source, (Request){.kinds = ONLY(COUNTER) | ONLY(META),
+                                   .columns = "name value cpu",
+                                   .only_kind = KIND_COUNTER});
+    for (const Row *row; (row = source_next(source));)
+        if (row->kind == KIND_COUNTER)
+            read_counter(&sum, row);
     finish(&sum);
     for (size_t i = 0; i < sum.clocks.count; i++) {
-        map_free(&sum.clocks.items[i].stay_of_state);
-        free(sum.clocks.items[i].stays.items);
+        map_free(&sum.clocks.items[i].residency_of_state);
+        free(sum.clocks.items[i].residencies.items);
     }
-    intern_free(&sum.names);
+
     map_free(&sum.clock_numbers);
-    free(sum.meanings.items);
+
     free(sum.clocks.items);
     free(sum.sorted_clocks.items);
 }

@@ -2,13 +2,13 @@
 #ifndef POWER_FREQSUM_H
 #define POWER_FREQSUM_H
 
-#include "tsv/reader.h"
+#include "trace/source.h"
 
 typedef struct {
     bool all_clocks;
     int64_t every_ns; // 0 for one interval
 } FreqsumOptions;
 
-void freqsum_run(TsvReader *table, FreqsumOptions options);
+void freqsum_run(Source *source, FreqsumOptions options);
 
 #endif

@@ -7,50 +7,51 @@
 // A counter that falls by at most this many spans' worth will soon be back where it was.
 static const double SMALL_STEP_SPANS = 10;
 
-typedef enum { FALSE_DOUBTFUL, FALSE_GOOD, RESET } Verdict;
+typedef enum { FALSE_SUSPECT, FALSE_GOOD, RESET } SampleFault;
 
 // No phone takes a kilowatt, which is a microwatt-second in each nanosecond.
-static bool follows(const Reading *before, const Reading *after)
+static bool follows(const MeterSample *before, const MeterSample *after)
 {
     return after->uws >= before->uws &&
            (uint64_t)after->uws - (uint64_t)before->uws <= (uint64_t)(after->ts - before->ts);
 }
 
-static double rise_of(const Reading *from, const Reading *to)
+static double rise_of(const MeterSample *from, const MeterSample *to)
 {
     return (double)((__int128_t)to->uws - from->uws);
 }
 
-static double rate_of(const Reading *from, const Reading *to)
+static double rate_of(const MeterSample *from, const MeterSample *to)
 {
     return rise_of(from, to) / (double)(to->ts - from->ts);
 }
 
-static void resolve(const Meter *meter, EventQueue *queue, const Reading *reading, EventType type)
+static void resolve(const Meter *meter, PowerQueue *queue, const MeterSample *reading,
+                    PowerEventType type)
 {
-    Event event = {.type = (uint16_t)type, .subject = meter->subject, .start_ns = reading->ts};
+    PowerEvent event = {.type = (uint16_t)type, .subject = meter->subject, .start_ns = reading->ts};
     event_queue_replace(queue, reading->place, &event);
 }
 
-static void commit_span(Meter *meter, EventQueue *queue)
+static void commit_span(Meter *meter, PowerQueue *queue)
 {
     if (!meter->has_before)
         return;
-    const Reading *from = &meter->before;
-    const Reading *to = &meter->good;
-    Event span = {.type = EVENT_SPAN,
-                  .subject = meter->subject,
-                  .start_ns = from->ts,
-                  .end_ns = to->ts,
-                  .amount = rise_of(from, to),
-                  .load = {to->load.weight - from->load.weight,
-                           to->load.untraced_ns - from->load.untraced_ns}};
+    const MeterSample *from = &meter->before;
+    const MeterSample *to = &meter->good;
+    PowerEvent span = {.type = EVENT_SPAN,
+                       .subject = meter->subject,
+                       .start_ns = from->ts,
+                       .end_ns = to->ts,
+                       .amount = rise_of(from, to),
+                       .load = {to->load.weight - from->load.weight,
+                                to->load.untraced_ns - from->load.untraced_ns}};
     event_queue_replace(queue, from->place, &span);
     meter->has_before = false;
     meter->spans++;
 }
 
-static void advance(Meter *meter, EventQueue *queue, const Reading *reading)
+static void advance(Meter *meter, PowerQueue *queue, const MeterSample *reading)
 {
     commit_span(meter, queue);
     meter->before = meter->good;
@@ -59,13 +60,13 @@ static void advance(Meter *meter, EventQueue *queue, const Reading *reading)
     meter->has_good = true;
 }
 
-static void replace_good(Meter *meter, EventQueue *queue, const Reading *reading)
+static void replace_good(Meter *meter, PowerQueue *queue, const MeterSample *reading)
 {
     resolve(meter, queue, &meter->good, EVENT_VOID);
     meter->good = *reading;
 }
 
-static void end_run(Meter *meter, EventQueue *queue)
+static void end_run(Meter *meter, PowerQueue *queue)
 {
     commit_span(meter, queue);
     resolve(meter, queue, &meter->good, EVENT_GAP);
@@ -73,101 +74,107 @@ static void end_run(Meter *meter, EventQueue *queue)
 
 // Which of two samples that disagree is false, or whether the counter started again. A counter that
 // fell far is read in the way that keeps its power steadier.
-static Verdict judge(const Meter *meter, const Reading *next)
+static SampleFault judge(const Meter *meter, const MeterSample *next)
 {
-    const Reading *good = &meter->good;
-    const Reading *doubtful = &meter->doubtful;
-    if (next->uws == doubtful->uws || !follows(doubtful, next))
-        return FALSE_DOUBTFUL;
+    const MeterSample *good = &meter->good;
+    const MeterSample *suspect = &meter->suspect;
+    if (next->uws == suspect->uws || !follows(suspect, next))
+        return FALSE_SUSPECT;
     if (!meter->has_before)
-        return follows(good, next) ? FALSE_DOUBTFUL : RESET;
+        return follows(good, next) ? FALSE_SUSPECT : RESET;
     double old_rate = rate_of(&meter->before, good);
-    double new_rate = rate_of(doubtful, next);
+    double new_rate = rate_of(suspect, next);
     double change = fabs(new_rate - old_rate);
-    bool fell_far = doubtful->uws < good->uws / 2;
+    bool fell_far = suspect->uws < good->uws / 2;
     if (follows(good, next))
-        return fell_far && change < fabs(rate_of(good, next) - old_rate) ? RESET : FALSE_DOUBTFUL;
-    if (follows(&meter->before, doubtful) && doubtful->uws < good->uws)
-        return fell_far && change < fabs(new_rate - rate_of(&meter->before, doubtful)) ? RESET
-                                                                                       : FALSE_GOOD;
-    double fall = rise_of(doubtful, good);
+        return fell_far && change < fabs(rate_of(good, next) - old_rate) ? RESET : FALSE_SUSPECT;
+    if (follows(&meter->before, suspect) && suspect->uws < good->uws)
+        return fell_far && change < fabs(new_rate - rate_of(&meter->before, suspect)) ? RESET
+                                                                                      : FALSE_GOOD;
+    double fall = rise_of(suspect, good);
     bool is_small_step = fall > 0 && fall <= SMALL_STEP_SPANS * rise_of(&meter->before, good);
-    return is_small_step && !fell_far ? FALSE_DOUBTFUL : RESET;
+    return is_small_step && !fell_far ? FALSE_SUSPECT : RESET;
 }
 
-static void settle_doubt(Meter *meter, EventQueue *queue, Verdict verdict)
+static void resolve_suspect(Meter *meter, PowerQueue *queue, SampleFault verdict)
 {
-    if (verdict == FALSE_DOUBTFUL) {
-        resolve(meter, queue, &meter->doubtful, EVENT_VOID);
+    if (verdict == FALSE_SUSPECT) {
+        resolve(meter, queue, &meter->suspect, EVENT_VOID);
     } else if (verdict == FALSE_GOOD) {
-        replace_good(meter, queue, &meter->doubtful);
+        replace_good(meter, queue, &meter->suspect);
     } else {
         end_run(meter, queue);
-        meter->good = meter->doubtful;
+        meter->good = meter->suspect;
     }
-    meter->has_doubtful = false;
+    meter->has_suspect = false;
 }
 
-static Reading queued(EventQueue *queue, Reading reading)
+static MeterSample queued(PowerQueue *queue, MeterSample reading)
 {
-    reading.place = event_queue_add(queue, (Event){.type = EVENT_PENDING});
+    reading.place = event_queue_add(queue, (PowerEvent){.type = EVENT_PENDING});
     return reading;
 }
 
 // One session is followed until another has sampled twice without it. To interleave the two would
 // make spans so short that the rounding of their times would show as peaks.
-static bool is_followed(Meter *meter, EventQueue *queue, const Reading *reading)
+static bool is_followed(Meter *meter, PowerQueue *queue, const MeterSample *reading)
 {
-    const Reading *latest = meter->has_doubtful ? &meter->doubtful : &meter->good;
+    const MeterSample *latest = meter->has_suspect ? &meter->suspect : &meter->good;
     if (reading->ts == latest->ts)
         return false;
     bool is_own = reading->session == latest->session;
-    if (!meter->has_rival) {
+    if (!meter->has_other) {
         if (!is_own)
-            meter->rival = queued(queue, *reading);
-        meter->has_rival = !is_own;
+            meter->other = queued(queue, *reading);
+        meter->has_other = !is_own;
         return is_own;
     }
-    if (!is_own && reading->ts == meter->rival.ts)
+    if (!is_own && reading->ts == meter->other.ts)
         return false;
-    resolve(meter, queue, &meter->rival, EVENT_VOID);
-    meter->has_rival = false;
+    resolve(meter, queue, &meter->other, EVENT_VOID);
+    meter->has_other = false;
     return true;
 }
 
-Text meter_name(const TsvReader *table, int column)
+Text meter_name(const Source *source, const Series *series)
 {
-    Text name = tsv_trimmed(table, column);
+    Text name = text_trim(source_text(source, series->name));
     if (name.size == 0)
-        tsv_fail(table, "column name is empty; a rail or consumer is known by its name");
+        source_fail(source, "column name is empty; a rail or consumer is known by its name");
     return name;
 }
 
-void meter_read(Meter *meter, EventQueue *queue, Reading reading)
+MeterSample meter_sample(const Source *source, const Row *row)
+{
+    int64_t session = row->kind == KIND_RAIL ? source_series(source, row->owner)->id : 0;
+    return (MeterSample){.ts = row->ts, .uws = source_integer(source), .session = session};
+}
+
+void meter_read(Meter *meter, PowerQueue *queue, MeterSample reading)
 {
     if (meter->has_good && !is_followed(meter, queue, &reading))
         return;
     reading = queued(queue, reading);
-    if (meter->has_doubtful)
-        settle_doubt(meter, queue, judge(meter, &reading));
+    if (meter->has_suspect)
+        resolve_suspect(meter, queue, judge(meter, &reading));
     if (!meter->has_good || follows(&meter->good, &reading)) {
         advance(meter, queue, &reading);
     } else {
-        meter->doubtful = reading;
-        meter->has_doubtful = true;
+        meter->suspect = reading;
+        meter->has_suspect = true;
         meter->faults++;
     }
 }
 
-void meter_finish(Meter *meter, EventQueue *queue)
+void meter_finish(Meter *meter, PowerQueue *queue)
 {
-    if (meter->has_doubtful)
-        settle_doubt(meter, queue, FALSE_DOUBTFUL);
+    if (meter->has_suspect)
+        resolve_suspect(meter, queue, FALSE_SUSPECT);
     // The very last sample counts whichever session took it, and lengthens the last span.
-    if (meter->has_rival && !follows(&meter->good, &meter->rival))
-        resolve(meter, queue, &meter->rival, EVENT_VOID);
-    else if (meter->has_rival)
-        (meter->has_before ? replace_good : advance)(meter, queue, &meter->rival);
+    if (meter->has_other && !follows(&meter->good, &meter->other))
+        resolve(meter, queue, &meter->other, EVENT_VOID);
+    else if (meter->has_other)
+        (meter->has_before ? replace_good : advance)(meter, queue, &meter->other);
     if (meter->has_good)
         end_run(meter, queue);
 }

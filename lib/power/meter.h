@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "power/event_queue.h"
-#include "tsv/reader.h"
+#include "trace/source.h"
 
 // What a trace without rails is told.
 #define METER_NO_RAILS                                                                             \
@@ -15,28 +15,30 @@
 
 typedef struct {
     int64_t ts, uws, session;
-    Load load; // cumulative too
+    RailLoad load; // cumulative too
     uint64_t place;
-} Reading;
+} MeterSample;
 
 // It starts as {.subject = N}.
 typedef struct {
     uint32_t subject;
-    Reading before, good; // the latest span, which a later sample may yet prove false
-    Reading doubtful;     // does not follow `good`; the next sample tells which to trust
-    Reading rival;        // another session's, since `good`
-    bool has_before, has_good, has_doubtful, has_rival;
+    MeterSample before, good; // the latest span, which a later sample may yet prove false
+    MeterSample suspect;      // does not follow `good`; the next sample tells which to trust
+    MeterSample other;        // another session's, since `good`
+    bool has_before, has_good, has_suspect, has_other;
     uint64_t spans, faults;
 } Meter;
 
-// The name in this row. It fails if there is none, as nameless counters would pass for one.
-Text meter_name(const TsvReader *table, int column);
+// The name of a counter. It fails if there is none, as nameless counters would pass for one.
+Text meter_name(const Source *source, const Series *series);
 
-// Readings come in time order.
-void meter_read(Meter *meter, EventQueue *queue, Reading reading);
+MeterSample meter_sample(const Source *source, const Row *row);
+
+// Samples come in time order.
+void meter_read(Meter *meter, PowerQueue *queue, MeterSample reading);
 
 // Leaves nothing of this meter pending.
-void meter_finish(Meter *meter, EventQueue *queue);
+void meter_finish(Meter *meter, PowerQueue *queue);
 
 // One warning for all the meters with the same trouble. It starts as {0}.
 typedef struct {

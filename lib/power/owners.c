@@ -2,14 +2,7 @@
 
 #include <inttypes.h>
 
-#include "tsv/number.h"
-
-static Text keep(Owners *owners, Text text)
-{
-    return intern_text(&owners->texts, intern_add(&owners->texts, text));
-}
-
-static Text key_of(Owners *owners, Owner owner)
+static Text key_of(Owners *owners, EnergyOwner owner)
 {
     owners->key.size = 0;
     buffer_printf(&owners->key, "%" PRId64 " %" PRId64 " ", owner.pid, owner.tid);
@@ -19,96 +12,80 @@ static Text key_of(Owners *owners, Owner owner)
     return buffer_text(&owners->key);
 }
 
-static uint32_t add_owner(Owners *owners, Owner owner)
+static uint32_t add_owner(Owners *owners, EnergyOwner owner)
 {
-    owner.name = keep(owners, owner.name);
-    owner.thread = keep(owners, owner.thread);
+    owner.name = intern_text(&owners->texts, intern_add(&owners->texts, owner.name));
     uint32_t number = intern_add(&owners->keys, key_of(owners, owner));
     if (number == owners->owners.count)
         ARRAY_PUSH(&owners->owners, owner);
     else if (owners->owners.items[number].uid != owner.uid)
-        owners->owners.items[number].uid = OWNER_NO_ID;
+        owners->owners.items[number].uid = ROW_NONE;
     return number;
 }
 
-static Owner named(Text name, int64_t pid)
+static EnergyOwner named(Text name, int64_t pid)
 {
-    return (Owner){name, TEXT(""), pid, OWNER_NO_ID, OWNER_NO_ID};
+    return (EnergyOwner){name, TEXT(""), pid, ROW_NONE, ROW_NONE};
 }
 
-Owners owners_make(const TsvReader *table, RailblameGroup group)
+Owners owners_make(RailblameGroup group)
 {
-    Owners owners = {.group = group,
-                     .column = {tsv_column(table, "pid"), tsv_column(table, "process"),
-                                tsv_column(table, "thread"), tsv_column(table, "uid"),
-                                tsv_column(table, "package")}};
-    add_owner(&owners, named(TEXT("(unattributed)"), OWNER_NO_ID));
+    Owners owners = {.group = group};
+    add_owner(&owners, named(TEXT("(unattributed)"), ROW_NONE));
     return owners;
 }
 
-void owners_read_process(Owners *owners, TsvReader *table)
+static uint64_t process_key(const Task *task)
 {
-    if (owners->group != RAILBLAME_PACKAGE)
-        return;
-    Owner package = named(tsv_trimmed(table, owners->column.package), OWNER_NO_ID);
-    package.uid = tsv_int_or(table, owners->column.uid, OWNER_NO_ID);
+    return map_combine((uint64_t)task->pid, task->process);
+}
+
+void owners_read_process(Owners *owners, const Source *source, const Row *row)
+{
+    EnergyOwner package = named(text_trim(source_text(source, row->process.package)), ROW_NONE);
+    package.uid = row->process.uid;
     owners->has_package |= package.name.size > 0;
-    if (package.name.size == 0 && package.uid == OWNER_NO_ID)
+    if (owners->group != RAILBLAME_PACKAGE || (package.name.size == 0 && package.uid == ROW_NONE))
         return;
     if (package.name.size == 0) {
         owners->key.size = 0;
         buffer_printf(&owners->key, "uid %" PRId64, package.uid);
         package.name = buffer_text(&owners->key);
     }
-    uint32_t owner = add_owner(owners, package);
-    Owner process = named(tsv_trimmed(table, owners->column.process),
-                          tsv_int_or(table, owners->column.pid, OWNER_NO_ID));
-    uint32_t number = intern_add(&owners->processes, key_of(owners, process));
-    *ARRAY_AT(&owners->owner_of_process, number) = owner;
+    map_put(&owners->of_process, process_key(source_task(source, row->owner)),
+            add_owner(owners, package));
 }
 
-static uint32_t owner_of(Owners *owners, const KnownThread *thread, int64_t pid, int64_t tid)
+static uint32_t owner_of(Owners *owners, const Source *source, const Task *task)
 {
-    Owner owner = named(text_trim(thread->process), pid);
+    EnergyOwner owner = named(text_trim(source_text(source, task->process)), task->pid);
     if (owners->group == RAILBLAME_PACKAGE) {
-        uint32_t process = intern_find(&owners->processes, key_of(owners, owner));
-        if (process != INTERN_ABSENT)
-            return owners->owner_of_process.items[process];
-        owner.pid = OWNER_NO_ID;
+        if (map_get(&owners->of_process, process_key(task)) != MAP_ABSENT)
+            return map_get(&owners->of_process, process_key(task));
+        owner.pid = ROW_NONE;
     } else if (owners->group == RAILBLAME_THREAD) {
-        owner.thread = text_trim(thread->thread);
-        owner.tid = tid;
+        owner.thread = text_trim(source_text(source, task->thread));
+        owner.tid = task->tid;
     }
     if (owner.name.size == 0)
         owner.name = TEXT("(unknown)");
     return add_owner(owners, owner);
 }
 
-uint32_t owners_find(Owners *owners, TsvReader *table, int64_t tid)
+uint32_t owners_find(Owners *owners, const Source *source, uint32_t task)
 {
-    int64_t pid = tsv_int_or(table, owners->column.pid, OWNER_NO_ID);
-    Text process = tsv_cell(table, owners->column.process);
-    Text name =
-        owners->group == RAILBLAME_THREAD ? tsv_cell(table, owners->column.thread) : TEXT("");
-    uint32_t number = map_number(&owners->thread_numbers, map_pair((uint32_t)pid, (uint32_t)tid));
-    bool is_new = number == owners->threads.count;
-    KnownThread *thread = ARRAY_AT(&owners->threads, number);
-    if (is_new || !text_equal(thread->process, process) || !text_equal(thread->thread, name)) {
-        thread->process = keep(owners, process);
-        thread->thread = keep(owners, name);
-        thread->owner = owner_of(owners, thread, pid, tid);
-    }
-    return thread->owner;
+    uint32_t *owner = ARRAY_AT(&owners->of_task, task);
+    if (*owner == OWNER_UNATTRIBUTED)
+        *owner = owner_of(owners, source, source_task(source, task));
+    return *owner;
 }
 
 void owners_free(Owners *owners)
 {
     intern_free(&owners->texts);
     intern_free(&owners->keys);
-    intern_free(&owners->processes);
     buffer_free(&owners->key);
-    map_free(&owners->thread_numbers);
+    map_free(&owners->of_process);
     free(owners->owners.items);
-    free(owners->owner_of_process.items);
-    free(owners->threads.items);
+    free(owners->of_task.items);
 }

@@ -6,41 +6,30 @@
 #include "base/map.h"
 #include "power/railblame.h"
 
-enum { OWNER_UNATTRIBUTED = 0, OWNER_NO_ID = -1 };
+enum { OWNER_UNATTRIBUTED = 0 };
 
-// Texts are cells. What does not apply to the grouping is empty, or OWNER_NO_ID.
+// Texts are cells. What does not apply to the grouping is empty, or ROW_NONE.
 typedef struct {
     Text name, thread;
     int64_t pid, tid, uid;
-} Owner;
-
-// A pid or tid may be used again, so a thread is known by its names too.
-typedef struct {
-    Text process, thread;
-    uint32_t owner;
-} KnownThread;
+} EnergyOwner;
 
 typedef struct {
     RailblameGroup group;
-    struct {
-        int pid, process, thread, uid, package;
-    } column;
-    Intern texts, keys, processes;
+    Intern texts, keys;
     Buffer key;
-    ARRAY(Owner) owners;              // numbered like `keys`
-    ARRAY(uint32_t) owner_of_process; // numbered like `processes`
-    Map thread_numbers;               // from pid and tid
-    ARRAY(KnownThread) threads;
+    ARRAY(EnergyOwner) owners; // numbered like `keys`
+    Map of_process;            // by pid and name, as a pid may be used again
+    ARRAY(uint32_t) of_task;   // OWNER_UNATTRIBUTED until it is known
     bool has_package;
 } Owners;
 
-Owners owners_make(const TsvReader *table, RailblameGroup group);
+Owners owners_make(RailblameGroup group);
 
-// Takes a process row.
-void owners_read_process(Owners *owners, TsvReader *table);
+void owners_read_process(Owners *owners, const Source *source, const Row *row);
 
-// The number of the owner of a sched row.
-uint32_t owners_find(Owners *owners, TsvReader *table, int64_t tid);
+// The number of the owner of a row's task.
+uint32_t owners_find(Owners *owners, const Source *source, uint32_t task);
 
 void owners_free(Owners *owners);
 

@@ -6,23 +6,19 @@
 #include "power/meter.h"
 #include "power/runs.h"
 #include "power/shares.h"
-#include "tsv/time_axis.h"
-#include "tsv/trace_columns.h"
+#include "trace/intervals.h"
 
-enum { SCHED, COUNTER, RAIL, CPU, PROCESS };
 enum { NOT_A_CPU_RAIL = -1, MOST_KHZ = 100000000 };
 
 typedef struct {
-    TsvReader *table;
+    Source *source;
     CpuRails rails;
-    TimeAxis axis;
-    EventQueue queue;
-    Runs runs;
+    Intervals intervals;
+    int64_t now_ns;
+    PowerQueue queue;
+    CpuRuns runs;
     Owners owners;
-    Shares shares;
-    struct {
-        int cpu, tid, name, label, value, id, cluster, max_khz;
-    } column;
+    EnergyShares shares;
     Intern rail_names;
     ARRAY(int) meter_of_rail;
     ARRAY(Meter) meters;
@@ -31,87 +27,88 @@ typedef struct {
     bool has_sched;
 } Railblame;
 
-static size_t read_cpu(Railblame *blame)
+static size_t check_cpu(const Railblame *blame, int64_t cpu)
 {
-    int64_t cpu = tsv_int(blame->table, blame->column.cpu);
-    if (cpu < 0 || cpu >= MAX_CPUS)
-        tsv_fail(blame->table, "a cpu is a number from 0 to %d; correct the cell", MAX_CPUS - 1);
+    if (cpu == ROW_NONE)
+        source_fail(blame->source, "column cpu is empty; this row needs a number there");
+    if (cpu < 0 || cpu >= CPU_RAILS_MAX_CPUS)
+        source_fail(blame->source, "a cpu is a number from 0 to %d; correct the cell",
+                    CPU_RAILS_MAX_CPUS - 1);
     return (size_t)cpu;
 }
 
 // 0 if it is unknown. A CPU that is off is polled as 0 too.
-static double read_khz(Railblame *blame, int column)
+static double known_khz(double khz)
 {
-    int64_t khz = tsv_int_or(blame->table, column, 0);
-    return khz > 0 && khz <= MOST_KHZ ? (double)khz : 0;
+    return khz > 0 && khz <= MOST_KHZ ? khz : 0;
 }
 
 static void drain(Railblame *blame)
 {
-    for (const Event *event; (event = event_queue_take(&blame->queue));) {
+    for (const PowerEvent *event; (event = event_queue_take(&blame->queue));) {
         if (event->type == EVENT_RUN)
             shares_take_run(&blame->shares, event, blame->runs.cpus.items[event->cpu].rails);
         else if (event->type == EVENT_EDGE)
-            shares_write(&blame->shares, event->start_ns - blame->axis.every_ns, event->start_ns);
+            shares_write(&blame->shares, event->start_ns - blame->intervals.every_ns,
+                         event->start_ns);
         else if (event->type != EVENT_VOID)
             shares_take_sample(&blame->shares, event);
     }
 }
 
-static int64_t read_ts(Railblame *blame)
+static void pass_time(Railblame *blame, int64_t ts)
 {
-    int64_t ts = time_axis_read_ts(&blame->axis, blame->table);
-    while (time_axis_is_past_edge(&blame->axis)) {
-        int64_t edge_ns = time_axis_cross_edge(&blame->axis);
-        runs_cut(&blame->runs, edge_ns);
-        event_queue_add(&blame->queue, (Event){.type = EVENT_EDGE, .start_ns = edge_ns});
+    blame->now_ns = ts;
+    for (Range ended; intervals_pass(&blame->intervals, ts, &ended);) {
+        runs_cut(&blame->runs, ended.end);
+        event_queue_add(&blame->queue, (PowerEvent){.type = EVENT_EDGE, .start_ns = ended.end});
     }
-    return ts;
 }
 
-static void read_sched(Railblame *blame)
+static void read_sched(Railblame *blame, const Row *row)
 {
-    if (!blame->has_sched)
-        TRACE_COLUMNS_REQUIRE(blame->table, "cpu", "tid", "pid", "process");
     blame->has_sched = true;
-    int64_t ts = read_ts(blame);
-    int64_t dur = time_axis_read_dur(&blame->axis, blame->table);
-    if (dur <= 0)
+    pass_time(blame, row->ts);
+    if (row->dur <= 0)
         return;
-    int64_t tid = tsv_int(blame->table, blame->column.tid);
-    runs_cover(&blame->runs, ts, ts + dur);
+    int64_t tid = source_task(blame->source, row->owner)->tid;
+    if (tid == ROW_NONE)
+        source_fail(blame->source, "column tid is empty; this row needs a number there");
+    runs_cover(&blame->runs, row->ts, row->ts + row->dur);
     blame->shares.has_idle_rows |= tid == 0;
     if (tid != 0)
-        runs_start(&blame->runs, read_cpu(blame), owners_find(&blame->owners, blame->table, tid),
-                   ts, ts + dur);
+        runs_start(&blame->runs, check_cpu(blame, row->state.cpu),
+                   owners_find(&blame->owners, blame->source, row->owner), row->ts,
+                   row->ts + row->dur);
     if (blame->meters.count == 0) // nothing is pending, and nothing else would empty it
         drain(blame);
 }
 
-static void read_counter(Railblame *blame)
+static bool is_cpu_frequency(Text name)
 {
-    if (!text_is(tsv_cell(blame->table, blame->column.name), "cpufreq") ||
-        tsv_cell(blame->table, blame->column.cpu).size == 0)
-        return;
-    int64_t ts = read_ts(blame);
-    double khz = read_khz(blame, blame->column.value);
-    if (khz > 0)
-        runs_set_frequency(&blame->runs, read_cpu(blame), ts, khz);
+    return text_is(name, "cpufreq");
 }
 
-static int add_rail(Railblame *blame, Text name)
+static void read_frequency(Railblame *blame, const Row *row)
+{
+    int64_t cpu = source_series(blame->source, row->owner)->cpu;
+    pass_time(blame, row->ts);
+    if (cpu != ROW_NONE && known_khz(row->value.real) > 0)
+        runs_set_frequency(&blame->runs, check_cpu(blame, cpu), row->ts, row->value.real);
+}
+
+static int add_rail(Railblame *blame, Text name, Text label)
 {
     CpuSet cpus;
-    RailMatch match =
-        cpu_rails_match(&blame->rails, name, tsv_trimmed(blame->table, blame->column.label), &cpus);
+    RailMatch match = cpu_rails_match(&blame->rails, name, text_trim(label), &cpus);
     if (match == RAIL_UNMATCHED && !blame->unmatched_rail.data)
         blame->unmatched_rail = name;
     if (match != RAIL_MATCHED)
         return NOT_A_CPU_RAIL;
     uint32_t number = (uint32_t)blame->meters.count;
     if (number == MAX_CPU_RAILS)
-        tsv_fail(blame->table, "more than %d CPU rails; give one phone's trace", MAX_CPU_RAILS);
-    for (size_t cpu = 0; cpu < MAX_CPUS; cpu++)
+        source_fail(blame->source, "more than %d CPU rails; give one phone's trace", MAX_CPU_RAILS);
+    for (size_t cpu = 0; cpu < CPU_RAILS_MAX_CPUS; cpu++)
         if (cpu_rails_has(&cpus, cpu))
             runs_cpu(&blame->runs, cpu)->rails |= (uint64_t)1 << number;
     blame->meter_names[number] = name;
@@ -119,40 +116,40 @@ static int add_rail(Railblame *blame, Text name)
     return (int)number;
 }
 
-static void read_rail(Railblame *blame)
+static void read_rail(Railblame *blame, const Row *row)
 {
-    if (blame->meter_of_rail.count == 0)
-        TRACE_COLUMNS_REQUIRE(blame->table, "name", "value");
-    uint32_t rail = intern_add(&blame->rail_names, meter_name(blame->table, blame->column.name));
-    if (rail == blame->meter_of_rail.count) {
-        int added = add_rail(blame, intern_text(&blame->rail_names, rail));
-        ARRAY_PUSH(&blame->meter_of_rail, added);
-    }
+    const Series *series = source_series(blame->source, row->owner);
+    uint32_t rail = intern_add(&blame->rail_names, meter_name(blame->source, series));
+    if (rail == blame->meter_of_rail.count)
+        ARRAY_PUSH(&blame->meter_of_rail, add_rail(blame, intern_text(&blame->rail_names, rail),
+                                                   source_text(blame->source, series->label)));
     int meter = blame->meter_of_rail.items[rail];
     if (meter == NOT_A_CPU_RAIL)
         return;
-    int64_t ts = read_ts(blame);
-    time_axis_begin(&blame->axis);
-    runs_cut(&blame->runs, ts);
-    meter_read(&blame->meters.items[meter], &blame->queue,
-               (Reading){.ts = ts,
-                         .uws = tsv_int(blame->table, blame->column.value),
-                         .session = tsv_int_or(blame->table, blame->column.id, 0),
-                         .load = runs_load(&blame->runs, (size_t)meter, ts)});
+    pass_time(blame, row->ts);
+    intervals_begin(&blame->intervals, blame->source, row->ts);
+    runs_cut(&blame->runs, row->ts);
+    MeterSample sample = meter_sample(blame->source, row);
+    sample.load = runs_load(&blame->runs, (size_t)meter, row->ts);
+    meter_read(&blame->meters.items[meter], &blame->queue, sample);
     drain(blame);
 }
 
-static void read_cpu_row(Railblame *blame)
+static void read_row(Railblame *blame, const Row *row)
 {
-    size_t cpu = read_cpu(blame);
-    cpu_rails_set_cluster(&blame->rails, cpu,
-                          tsv_int_or(blame->table, blame->column.cluster, NO_CLUSTER));
-    runs_cpu(&blame->runs, cpu)->max_khz = read_khz(blame, blame->column.max_khz);
-}
-
-static void read_process(Railblame *blame)
-{
-    owners_read_process(&blame->owners, blame->table);
+    if (row->kind == KIND_SCHED) {
+        read_sched(blame, row);
+    } else if (row->kind == KIND_COUNTER) {
+        read_frequency(blame, row);
+    } else if (row->kind == KIND_RAIL) {
+        read_rail(blame, row);
+    } else if (row->kind == KIND_PROCESS) {
+        owners_read_process(&blame->owners, blame->source, row);
+    } else if (row->kind == KIND_CPU) {
+        size_t cpu = check_cpu(blame, row->cpu.cpu);
+        cpu_rails_set_cluster(&blame->rails, cpu, row->cpu.cluster);
+        runs_cpu(&blame->runs, cpu)->max_khz = known_khz((double)row->cpu.max_khz);
+    }
 }
 
 static void check_sources(const Railblame *blame)
@@ -204,31 +201,23 @@ static void finish(Railblame *blame)
     if (!blame->shares.has_charged)
         warning("no thread ran on the rails' CPUs while they were measured; record sched and the "
                 "rails over the same time");
-    shares_write(&blame->shares, time_axis_interval_ns(&blame->axis), blame->axis.now_ns);
+    shares_write(&blame->shares, intervals_start_ts(&blame->intervals), blame->now_ns);
 }
 
-void railblame_run(TsvReader *table, RailblameOptions options)
+void railblame_run(Source *source, RailblameOptions options)
 {
-    static const char *const kinds[] = {"sched", "counter", "rail", "cpu", "process", NULL};
-    static void (*const readers[])(Railblame *) = {[SCHED] = read_sched,
-                                                   [COUNTER] = read_counter,
-                                                   [RAIL] = read_rail,
-                                                   [CPU] = read_cpu_row,
-                                                   [PROCESS] = read_process};
-    TRACE_COLUMNS_REQUIRE(table, "kind");
-    Railblame blame = {.table = table,
+    Railblame blame = {.source = source,
                        .rails = options.rails,
-                       .axis = time_axis_make(table, options.every_ns),
-                       .owners = owners_make(table, options.group),
-                       .column = {tsv_column(table, "cpu"), tsv_column(table, "tid"),
-                                  tsv_column(table, "name"), tsv_column(table, "label"),
-                                  tsv_column(table, "value"), tsv_column(table, "id"),
-                                  tsv_column(table, "cluster"), tsv_column(table, "max_khz")}};
-    blame.runs = (Runs){.queue = &blame.queue, .traced_until_ns = -TIME_AXIS_MAX_NS};
-    blame.shares = (Shares){.owners = &blame.owners, .every_ns = blame.axis.every_ns};
-    tsv_take_kinds(table, kinds);
-    while (tsv_next(table))
-        readers[tsv_kind(table)](&blame);
+                       .intervals = intervals_make(options.every_ns),
+                       .owners = owners_make(options.group)};
+    blame.runs = (CpuRuns){.queue = &blame.queue, .traced_until_ns = -RANGE_MAX_NS};
+    blame.shares = (EnergyShares){.owners = &blame.owners, .every_ns = blame.intervals.every_ns};
+    Kinds kinds = ONLY(SCHED) | ONLY(COUNTER) | ONLY(RAIL) | ONLY(CPU) | ONLY(PROCESS);
+    source_start(source, (Request){.kinds = kinds | (options.every_ns ? ONLY(META) : 0),
+                                   .columns = "dur cpu tid pid process name value",
+                                   .takes_counter = is_cpu_frequency});
+    for (const Row *row; (row = source_next(source));)
+        read_row(&blame, row);
     finish(&blame);
     cpu_rails_free(&blame.rails);
     event_queue_free(&blame.queue);

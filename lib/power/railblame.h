@@ -3,7 +3,7 @@
 #define POWER_RAILBLAME_H
 
 #include "power/cpu_rails.h"
-#include "tsv/reader.h"
+#include "trace/source.h"
 
 #define RAILBLAME_GROUPS "process|thread|package"
 
@@ -15,6 +15,6 @@ typedef struct {
     CpuRails rails;   // railblame_run frees it; {0} matches by labels alone
 } RailblameOptions;
 
-void railblame_run(TsvReader *table, RailblameOptions options);
+void railblame_run(Source *source, RailblameOptions options);
 
 #endif

@@ -1,29 +1,24 @@
-// Rows become events in a queue, and the ledger adds those up as they become known:
+// Rows become events in a queue, and the integrator adds those up as they become known:
 //
-//     energy or batteries, sections  ->  queue  ->  ledger  ->  usage table
+//     energy or batteries, sections  ->  queue  ->  integrator  ->  usage table
 #include "power/railsum.h"
 
 #include "power/battery.h"
 #include "power/energy.h"
 #include "power/sections.h"
-#include "tsv/time_axis.h"
-#include "tsv/trace_columns.h"
-
-// Positions among the kinds that are taken. A table without kinds is of the first.
-enum { MEASURED, SLICE_OR_BATTERY };
+#include "trace/intervals.h"
 
 typedef struct {
-    TsvReader *table;
+    Source *source;
     RailsumOptions options;
-    TimeAxis axis;
-    EventQueue queue;
-    Ledger ledger;
+    Intervals intervals;
+    int64_t now_ns;
+    PowerQueue queue;
+    Integrator integrator;
     Energy energy;
     Batteries batteries;
     Sections sections;
     UsageTable output;
-    const char *kinds[4], *heeded_kinds[3];
-    int name; // column
     bool has_samples, has_battery;
     int64_t first_sample_ns, last_sample_ns;
 } Railsum;
@@ -35,10 +30,10 @@ static int ascending(const void *left, const void *right)
 
 static void write_windows(Railsum *sum, int64_t interval_ns)
 {
-    ARRAY_SORT(&sum->ledger.used, ascending);
-    for (size_t i = 0; i < sum->ledger.used.count; i++) {
-        uint32_t number = sum->ledger.used.items[i];
-        const Window *window = &sum->ledger.windows.items[number];
+    ARRAY_SORT(&sum->integrator.used, ascending);
+    for (size_t i = 0; i < sum->integrator.used.count; i++) {
+        uint32_t number = sum->integrator.used.items[i];
+        const PowerTotals *window = &sum->integrator.windows.items[number];
         if (sum->options.group == RAILSUM_BATTERY)
             battery_add_rows(&sum->batteries, window, &sum->output);
         else
@@ -49,77 +44,75 @@ static void write_windows(Railsum *sum, int64_t interval_ns)
         sum->output.interval_ns = interval_ns;
         usage_write(&sum->output);
     }
-    ledger_clear(&sum->ledger);
+    integrator_clear(&sum->integrator);
 }
 
 static void drain(Railsum *sum)
 {
-    for (const Event *event; (event = event_queue_take(&sum->queue));) {
-        ledger_take(&sum->ledger, event);
+    for (const PowerEvent *event; (event = event_queue_take(&sum->queue));) {
+        integrator_take(&sum->integrator, event);
         if (event->type == EVENT_EDGE)
-            write_windows(sum, event->start_ns - sum->axis.every_ns);
+            write_windows(sum, event->start_ns - sum->intervals.every_ns);
     }
 }
 
 // Queues what happened between the row before and this one.
-static void pass_time(Railsum *sum)
+static void pass_time(Railsum *sum, int64_t ts)
 {
+    if (ts <= sum->now_ns)
+        return;
+    sum->now_ns = ts;
     battery_end_poll(&sum->batteries);
-    while (time_axis_is_past_edge(&sum->axis)) {
-        int64_t edge_ns = time_axis_cross_edge(&sum->axis);
-        sections_close_until(&sum->sections, &sum->queue, edge_ns);
-        event_queue_add(&sum->queue, (Event){.type = EVENT_EDGE, .start_ns = edge_ns});
+    for (Range ended; intervals_pass(&sum->intervals, ts, &ended);) {
+        sections_close_until(&sum->sections, &sum->queue, ended.end);
+        event_queue_add(&sum->queue, (PowerEvent){.type = EVENT_EDGE, .start_ns = ended.end});
     }
-    sections_close_until(&sum->sections, &sum->queue, sum->axis.now_ns);
+    sections_close_until(&sum->sections, &sum->queue, ts);
     if (sum->options.group != RAILSUM_BATTERY) // its sign and unit are known only at the end
         drain(sum);
 }
 
-static int64_t read_ts(Railsum *sum)
+static void read_sample(Railsum *sum, const Row *row)
 {
-    int64_t before_ns = sum->axis.now_ns;
-    if (time_axis_read_ts(&sum->axis, sum->table) > before_ns)
-        pass_time(sum);
-    return sum->axis.now_ns;
-}
-
-static void read_sample(Railsum *sum)
-{
+    pass_time(sum, row->ts);
+    sum->last_sample_ns = row->ts;
     if (!sum->has_samples)
-        TRACE_COLUMNS_REQUIRE(sum->table, "value", "name");
-    sum->last_sample_ns = read_ts(sum);
-    if (!sum->has_samples) {
-        sum->has_samples = true;
-        sum->first_sample_ns = sum->last_sample_ns;
-        time_axis_begin(&sum->axis);
-    }
-    if (sum->options.group == RAILSUM_BATTERY)
-        battery_read(&sum->batteries, sum->table, sum->last_sample_ns);
+        sum->first_sample_ns = row->ts;
+    sum->has_samples = true;
+    intervals_begin(&sum->intervals, sum->source, row->ts);
+    if (row->kind == KIND_BATTERY)
+        battery_read(&sum->batteries, sum->source, row);
     else
-        energy_read(&sum->energy, sum->table, sum->last_sample_ns);
+        energy_read(&sum->energy, sum->source, row);
 }
 
 static void read_rows(Railsum *sum)
 {
-    while (tsv_next(sum->table)) {
-        int kind = tsv_kind(sum->table);
-        Text name = tsv_cell(sum->table, sum->name);
-        if (kind == MEASURED) {
-            read_sample(sum);
-        } else if (kind == SLICE_OR_BATTERY && sum->options.slice) {
-            int64_t ts = read_ts(sum);
-            sections_read(&sum->sections, &sum->queue, name, ts,
-                          time_axis_read_dur(&sum->axis, sum->table));
-        } else {
-            sum->has_battery = sum->has_battery || battery_is_usable(name);
+    RailsumGroup group = sum->options.group;
+    Kind measured = group < RAILSUM_BATTERY    ? KIND_RAIL
+                    : group == RAILSUM_BATTERY ? KIND_BATTERY
+                                               : KIND_ENERGY;
+    // Beside rails, battery rows are looked at only to say whether -g battery would work.
+    Kinds aside = measured == KIND_RAIL ? ONLY(BATTERY) : 0;
+    Kinds kinds = 1U << measured | aside | (sum->options.slice ? ONLY(SLICE) : 0) |
+                  (sum->options.every_ns ? ONLY(META) : 0);
+    source_start(sum->source,
+                 (Request){kinds, aside, aside, "value name dur", .only_kind = measured});
+    for (const Row *row; (row = source_next(sum->source));) {
+        if (row->kind == measured) {
+            read_sample(sum, row);
+        } else if (row->kind == KIND_SLICE) {
+            pass_time(sum, row->ts);
+            sections_read(&sum->sections, &sum->queue, row->slice.name, row->ts, row->dur);
+        } else if (row->kind == KIND_BATTERY) {
+            sum->has_battery |= battery_is_usable(
+                source_text(sum->source, source_series(sum->source, row->owner)->name));
         }
     }
 }
 
 static _Noreturn void fail_without_samples(const Railsum *sum)
 {
-    if (tsv_column(sum->table, "kind") == TSV_ABSENT)
-        TRACE_COLUMNS_REQUIRE(sum->table, "value", "name");
     if (sum->options.group == RAILSUM_BATTERY)
         fail("the input has no battery counters; record the data source android.power with "
              "battery_counters (android-capture power does), and keep the kind battery if you "
@@ -143,47 +136,32 @@ static void finish(Railsum *sum)
     sections_close_until(&sum->sections, &sum->queue, INT64_MAX);
     drain(sum);
     if (sum->options.slice)
-        sections_check(&sum->sections, sum->ledger.span_ns / (double)MAX(sum->ledger.spans, 1),
+        sections_check(&sum->sections,
+                       sum->integrator.span_ns / (double)MAX(sum->integrator.spans, 1),
                        sum->first_sample_ns, sum->last_sample_ns);
-    write_windows(sum, time_axis_interval_ns(&sum->axis));
+    write_windows(sum, intervals_start_ts(&sum->intervals));
     if (!sum->output.has_header)
         fail("no section lies between two samples; record power from before it until after it");
 }
 
-// Battery rows are looked at only to say whether -g battery would work.
-static void take_kinds(Railsum *sum)
+void railsum_run(Source *source, RailsumOptions options)
 {
-    RailsumGroup group = sum->options.group;
-    size_t count = 0;
-    sum->kinds[count++] = group < RAILSUM_BATTERY    ? "rail"
-                          : group == RAILSUM_BATTERY ? "battery"
-                                                     : "energy";
-    if (sum->options.slice)
-        sum->kinds[count++] = "slice";
-    memcpy(sum->heeded_kinds, sum->kinds, sizeof sum->heeded_kinds);
-    if (group < RAILSUM_BATTERY)
-        sum->kinds[count] = "battery";
-    tsv_take_kinds(sum->table, sum->kinds);
-    tsv_heed_loss_of(sum->table, sum->heeded_kinds);
-}
-
-void railsum_run(TsvReader *table, RailsumOptions options)
-{
-    Railsum sum = {.table = table,
-                   .options = options,
-                   .axis = time_axis_make(table, options.every_ns),
-                   .sections = sections_make(options.slice),
-                   .output = {.options = options},
-                   .name = tsv_column(table, "name")};
-    sum.energy = energy_make(table, options.group, &sum.queue, &sum.ledger);
-    sum.batteries = battery_make(table, &sum.queue, &sum.ledger);
-    take_kinds(&sum);
+    Railsum sum = {
+        .source = source,
+        .options = options,
+        .intervals = intervals_make(options.every_ns),
+        .now_ns = INT64_MIN,
+        .energy = {.group = options.group, .queue = &sum.queue, .integrator = &sum.integrator},
+        .batteries = {.queue = &sum.queue, .integrator = &sum.integrator},
+        .sections = sections_make(options.slice),
+        .output = {.options = options}};
     if (!options.slice) // the whole trace is one section
-        ledger_take(&sum.ledger, &(Event){.type = EVENT_OPEN, .start_ns = -TIME_AXIS_MAX_NS});
+        integrator_take(&sum.integrator,
+                        &(PowerEvent){.type = EVENT_OPEN, .start_ns = -RANGE_MAX_NS});
     read_rows(&sum);
     finish(&sum);
     event_queue_free(&sum.queue);
-    ledger_free(&sum.ledger);
+    integrator_free(&sum.integrator);
     energy_free(&sum.energy);
     battery_free(&sum.batteries);
     sections_free(&sum.sections);

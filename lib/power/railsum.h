@@ -2,7 +2,7 @@
 #ifndef POWER_RAILSUM_H
 #define POWER_RAILSUM_H
 
-#include "tsv/reader.h"
+#include "trace/source.h"
 
 #define RAILSUM_GROUPS "rail|subsystem|total|battery|consumer|package"
 
@@ -21,6 +21,6 @@ typedef struct {
     int64_t every_ns;  // 0 for one interval
 } RailsumOptions;
 
-void railsum_run(TsvReader *table, RailsumOptions options);
+void railsum_run(Source *source, RailsumOptions options);
 
 #endif

@@ -16,25 +16,25 @@ typedef struct {
 
 // It starts as {.queue, .traced_until_ns = the earliest time}.
 typedef struct {
-    EventQueue *queue;
+    PowerQueue *queue;
     ARRAY(CpuRun) cpus;
     double rail_weights[MAX_CPU_RAILS];
     int64_t untraced_ns, traced_until_ns;
     bool has_frequency;
-} Runs;
+} CpuRuns;
 
-CpuRun *runs_cpu(Runs *runs, size_t cpu);
+CpuRun *runs_cpu(CpuRuns *runs, size_t cpu);
 
 // Notes that the scheduler was recorded for this time, which starts no earlier than the last.
-void runs_cover(Runs *runs, int64_t ts, int64_t end_ns);
+void runs_cover(CpuRuns *runs, int64_t ts, int64_t end_ns);
 
-void runs_start(Runs *runs, size_t cpu, uint32_t owner, int64_t ts, int64_t end_ns);
-void runs_set_frequency(Runs *runs, size_t cpu, int64_t ts, double khz);
+void runs_start(CpuRuns *runs, size_t cpu, uint32_t owner, int64_t ts, int64_t end_ns);
+void runs_set_frequency(CpuRuns *runs, size_t cpu, int64_t ts, double khz);
 
 // Queues all that ran before `ts`.
-void runs_cut(Runs *runs, int64_t ts);
+void runs_cut(CpuRuns *runs, int64_t ts);
 
 // What has run on a rail's CPUs up to `ts`, after a cut there.
-Load runs_load(Runs *runs, size_t rail, int64_t ts);
+RailLoad runs_load(CpuRuns *runs, size_t rail, int64_t ts);
 
 #endif

@@ -27,7 +27,7 @@ static void keep_open(Sections *sections, OpenSection section)
     open[at] = section;
 }
 
-void sections_read(Sections *sections, EventQueue *queue, Text name, int64_t ts, int64_t dur)
+void sections_read(Sections *sections, PowerQueue *queue, Text name, int64_t ts, int64_t dur)
 {
     if (!selector_matches(&sections->selector, name, SELECTOR_NO_ID))
         return;
@@ -35,7 +35,7 @@ void sections_read(Sections *sections, EventQueue *queue, Text name, int64_t ts,
     if (dur <= 0)
         return;
     uint32_t number = intern_add(&sections->names, name);
-    event_queue_add(queue, (Event){.type = EVENT_OPEN, .subject = number, .start_ns = ts});
+    event_queue_add(queue, (PowerEvent){.type = EVENT_OPEN, .subject = number, .start_ns = ts});
     keep_open(sections, (OpenSection){number, ts + dur});
     sections->first_ns = MIN(sections->first_ns, ts);
     sections->last_ns = MAX(sections->last_ns, ts + dur);
@@ -45,12 +45,13 @@ void sections_read(Sections *sections, EventQueue *queue, Text name, int64_t ts,
     }
 }
 
-void sections_close_until(Sections *sections, EventQueue *queue, int64_t ts)
+void sections_close_until(Sections *sections, PowerQueue *queue, int64_t ts)
 {
     while (sections->open.count > 0 && ARRAY_LAST(&sections->open)->end_ns <= ts) {
         OpenSection ended = sections->open.items[--sections->open.count];
         event_queue_add(
-            queue, (Event){.type = EVENT_CLOSE, .subject = ended.name, .start_ns = ended.end_ns});
+            queue,
+            (PowerEvent){.type = EVENT_CLOSE, .subject = ended.name, .start_ns = ended.end_ns});
     }
 }
 

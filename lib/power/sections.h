@@ -25,9 +25,9 @@ typedef struct {
 Sections sections_make(const char *pattern);
 
 // Takes a slice, after those that end by `ts` were closed. A negative `dur` never ended.
-void sections_read(Sections *sections, EventQueue *queue, Text name, int64_t ts, int64_t dur);
+void sections_read(Sections *sections, PowerQueue *queue, Text name, int64_t ts, int64_t dur);
 
-void sections_close_until(Sections *sections, EventQueue *queue, int64_t ts);
+void sections_close_until(Sections *sections, PowerQueue *queue, int64_t ts);
 
 // Fails if there was no section. Warns of those that are too short for samples taken every
 // `period_ns`, or reach outside the measured time.

@@ -2,82 +2,82 @@
 
 #include "tsv/writer.h"
 
-static Share *share_of(Shares *shares, uint32_t owner)
+static EnergyShare *share_of(EnergyShares *shares, uint32_t owner)
 {
     uint32_t *position = ARRAY_AT(&shares->positions, owner);
     if (*position == 0) {
-        ARRAY_PUSH(&shares->shares, (Share){.number = owner});
+        ARRAY_PUSH(&shares->shares, (EnergyShare){.number = owner});
         *position = (uint32_t)shares->shares.count;
     }
     return &shares->shares.items[*position - 1];
 }
 
-static void settle(Shares *shares, RailPrice *price, int64_t ts)
+static void settle(EnergyShares *shares, RailRate *rate, int64_t ts)
 {
-    if (price->has_span) {
-        int64_t ns = ts - price->settled_ns;
-        price->measured_ns += ns;
-        share_of(shares, OWNER_UNATTRIBUTED)->uws += price->unattributed_uws_per_ns * (double)ns;
+    if (rate->has_span) {
+        int64_t ns = ts - rate->settled_ns;
+        rate->measured_ns += ns;
+        share_of(shares, OWNER_UNATTRIBUTED)->uws += rate->unattributed_uws_per_ns * (double)ns;
     }
-    price->settled_ns = ts;
+    rate->settled_ns = ts;
 }
 
-void shares_take_sample(Shares *shares, const Event *sample)
+void shares_take_sample(EnergyShares *shares, const PowerEvent *sample)
 {
-    RailPrice *price = &shares->prices[sample->subject];
+    RailRate *rate = &shares->rates[sample->subject];
     uint64_t bit = (uint64_t)1 << sample->subject;
-    settle(shares, price, sample->start_ns);
-    price->has_span = sample->type == EVENT_SPAN;
-    shares->priced_rails =
-        price->has_span ? shares->priced_rails | bit : shares->priced_rails & ~bit;
-    if (!price->has_span)
+    settle(shares, rate, sample->start_ns);
+    rate->has_span = sample->type == EVENT_SPAN;
+    shares->measured_rails =
+        rate->has_span ? shares->measured_rails | bit : shares->measured_rails & ~bit;
+    if (!rate->has_span)
         return;
     double length_ns = (double)(sample->end_ns - sample->start_ns);
     bool has_runs = sample->load.weight > 0;
     double traced_part =
         shares->has_idle_rows ? 1 - (double)sample->load.untraced_ns / length_ns : 1;
     double charged_uws = has_runs ? sample->amount * traced_part : 0;
-    price->uws_per_weight = has_runs ? charged_uws / sample->load.weight : 0;
-    price->unattributed_uws_per_ns = (sample->amount - charged_uws) / length_ns;
+    rate->uws_per_weight = has_runs ? charged_uws / sample->load.weight : 0;
+    rate->unattributed_uws_per_ns = (sample->amount - charged_uws) / length_ns;
 }
 
-void shares_take_run(Shares *shares, const Event *run, uint64_t rails)
+void shares_take_run(EnergyShares *shares, const PowerEvent *run, uint64_t rails)
 {
-    rails &= shares->priced_rails;
+    rails &= shares->measured_rails;
     if (!rails)
         return;
-    Share *share = share_of(shares, run->subject);
+    EnergyShare *share = share_of(shares, run->subject);
     share->cpu_ns += run->end_ns - run->start_ns;
     for (; rails; rails &= rails - 1)
-        share->uws += run->amount * shares->prices[__builtin_ctzll(rails)].uws_per_weight;
+        share->uws += run->amount * shares->rates[__builtin_ctzll(rails)].uws_per_weight;
     shares->has_charged = true;
 }
 
 static int largest_first(const void *left, const void *right)
 {
-    const Share *a = left;
-    const Share *b = right;
+    const EnergyShare *a = left;
+    const EnergyShare *b = right;
     int order = COMPARE(b->uws, a->uws);
     order = order ? order : text_compare(a->owner.name, b->owner.name);
     return order ? order : COMPARE(a->number, b->number);
 }
 
 // Rounds to whole µWs and passes the rest on, so that the rows add up to the rails exactly.
-static double round_shares(Shares *shares)
+static double round_shares(EnergyShares *shares)
 {
     double total_uws = 0;
     for (size_t i = 0; i < shares->shares.count; i++) {
-        Share *share = &shares->shares.items[i];
-        double due_uws = share->uws + shares->owed_uws;
+        EnergyShare *share = &shares->shares.items[i];
+        double due_uws = share->uws + shares->carried_uws;
         share->uws = share->uws > 0 ? fmax(floor(due_uws + 0.5), 0) : 0;
         share->owner = shares->owners->owners.items[share->number];
-        shares->owed_uws = due_uws - share->uws;
+        shares->carried_uws = due_uws - share->uws;
         total_uws += share->uws;
     }
     return total_uws;
 }
 
-static void write_header(const Shares *shares)
+static void write_header(const EnergyShares *shares)
 {
     static const char *const added[] = {[RAILBLAME_PROCESS] = "",
                                         [RAILBLAME_THREAD] = " thread tid",
@@ -89,18 +89,11 @@ static void write_header(const Shares *shares)
     buffer_free(&names);
 }
 
-static void put_id(int64_t id)
-{
-    if (id == OWNER_NO_ID)
-        tsv_put_empty();
-    else
-        tsv_put_int(id);
-}
-
-static void put_share(const Shares *shares, const Share *share, double total_uws, int64_t ns)
+static void put_share(const EnergyShares *shares, const EnergyShare *share, double total_uws,
+                      int64_t ns)
 {
     tsv_put_cell(share->owner.name);
-    put_id(share->owner.pid);
+    tsv_put_int_or_none(share->owner.pid);
     if (share->number == OWNER_UNATTRIBUTED)
         tsv_put_empty();
     else
@@ -110,20 +103,20 @@ static void put_share(const Shares *shares, const Share *share, double total_uws
     tsv_put_fixed(total_uws > 0 ? 100 * share->uws / total_uws : NAN, 3);
     if (shares->owners->group == RAILBLAME_THREAD) {
         tsv_put_cell(share->owner.thread);
-        put_id(share->owner.tid);
+        tsv_put_int_or_none(share->owner.tid);
     } else if (shares->owners->group == RAILBLAME_PACKAGE) {
         tsv_put_cell(share->owner.name);
-        put_id(share->owner.uid);
+        tsv_put_int_or_none(share->owner.uid);
     }
 }
 
-void shares_write(Shares *shares, int64_t interval_ns, int64_t end_ns)
+void shares_write(EnergyShares *shares, int64_t interval_ns, int64_t end_ns)
 {
     int64_t measured_ns = 0;
     for (size_t i = 0; i < MAX_CPU_RAILS; i++) {
-        settle(shares, &shares->prices[i], end_ns);
-        measured_ns = MAX(measured_ns, shares->prices[i].measured_ns);
-        shares->prices[i].measured_ns = 0;
+        settle(shares, &shares->rates[i], end_ns);
+        measured_ns = MAX(measured_ns, shares->rates[i].measured_ns);
+        shares->rates[i].measured_ns = 0;
     }
     if (measured_ns == 0)
         return;
@@ -133,7 +126,7 @@ void shares_write(Shares *shares, int64_t interval_ns, int64_t end_ns)
     double total_uws = round_shares(shares);
     ARRAY_SORT(&shares->shares, largest_first);
     for (size_t i = 0; i < shares->shares.count; i++) {
-        const Share *share = &shares->shares.items[i];
+        const EnergyShare *share = &shares->shares.items[i];
         put_share(shares, share, total_uws, measured_ns);
         if (shares->every_ns)
             tsv_put_int(interval_ns);
@@ -143,7 +136,7 @@ void shares_write(Shares *shares, int64_t interval_ns, int64_t end_ns)
     shares->shares.count = 0;
 }
 
-void shares_free(Shares *shares)
+void shares_free(EnergyShares *shares)
 {
     free(shares->shares.items);
     free(shares->positions.items);

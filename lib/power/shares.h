@@ -10,37 +10,37 @@ typedef struct {
     bool has_span;
     int64_t settled_ns, measured_ns;
     double uws_per_weight, unattributed_uws_per_ns;
-} RailPrice;
+} RailRate;
 
 typedef struct {
-    Owner owner;
+    EnergyOwner owner;
     uint32_t number;
     int64_t cpu_ns;
     double uws;
-} Share;
+} EnergyShare;
 
 // It starts as {.owners, .every_ns}.
 typedef struct {
     const Owners *owners;
     int64_t every_ns;
-    RailPrice prices[MAX_CPU_RAILS];
-    uint64_t priced_rails;     // a bit for each that has a span
-    ARRAY(Share) shares;       // of the current interval
+    RailRate rates[MAX_CPU_RAILS];
+    uint64_t measured_rails;   // a bit for each that has a span
+    ARRAY(EnergyShare) shares; // of the current interval
     ARRAY(uint32_t) positions; // by owner: its place among the shares, from 1
-    double owed_uws;           // what rounding has kept from the rows so far
+    double carried_uws;        // what rounding has kept from the rows so far
     bool has_header, has_charged;
     bool has_idle_rows; // without them, time that no row covers is idle rather than unrecorded
-} Shares;
+} EnergyShares;
 
 // Takes an EVENT_SPAN or EVENT_GAP.
-void shares_take_sample(Shares *shares, const Event *sample);
+void shares_take_sample(EnergyShares *shares, const PowerEvent *sample);
 
 // Takes an EVENT_RUN, with a bit for each rail that feeds its CPU. No sample or edge is within it.
-void shares_take_run(Shares *shares, const Event *run, uint64_t rails);
+void shares_take_run(EnergyShares *shares, const PowerEvent *run, uint64_t rails);
 
 // Writes the interval that began at `interval_ns`, and starts the next.
-void shares_write(Shares *shares, int64_t interval_ns, int64_t end_ns);
+void shares_write(EnergyShares *shares, int64_t interval_ns, int64_t end_ns);
 
-void shares_free(Shares *shares);
+void shares_free(EnergyShares *shares);
 
 #endif

@@ -52,10 +52,14 @@ static void find_columns(SampleReader *samples)
         buffer_append(&samples->unit, text_of(tsv_column_name(table, samples->column.weight)));
 }
 
+static int kind_of(void *context, Text kind)
+{
+    (void)context;
+    return text_is(kind, "sample") ? KIND_SAMPLE : text_is(kind, "meta") ? KIND_META : TSV_SKIP;
+}
+
 SampleReader samples_open(TsvReader *table, SampleOptions options)
 {
-    static const char *const kinds[] = {[KIND_SAMPLE] = "sample", [KIND_META] = "meta", NULL};
-    static const char *const heeded_kinds[] = {"sample", NULL};
     SampleReader samples = {.table = table,
                             .options = options,
                             .stack = frame_find_columns(table, options.stack_column),
@@ -64,8 +68,7 @@ SampleReader samples_open(TsvReader *table, SampleOptions options)
                             // Instruments counts from the start of the run.
                             .knows_start = tsv_column(table, "kind") == TSV_ABSENT};
     find_columns(&samples);
-    tsv_take_kinds(table, kinds);
-    tsv_heed_loss_of(table, heeded_kinds);
+    tsv_take_kinds(table, kind_of, NULL);
     return samples;
 }
 

@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "table/distribution.h"
 #include "table/natural.h"
+#include "trace/row.h"
 #include "tsv/number.h"
 #include "tsv/writer.h"
 
@@ -19,7 +20,7 @@ typedef struct {
     int column, ts_column;
     ARRAY(int) group_columns;
     int64_t every_ns, origin_ts;
-    bool has_origin;
+
     Intern keys; // a group's ts, and then its cells
     ARRAY(Group) groups;
     Buffer key;
@@ -39,14 +40,16 @@ static void find_columns(Stat *stat, const StatOptions *options)
         stat->ts_column = tsv_require(stat->table, "ts", "--every needs it");
 }
 
-static int64_t interval_start(Stat *stat, int64_t ts)
+// Intervals count from trace_start or, in a table without it, from the first row that has a ts.
+static void find_origin(Stat *stat)
 {
-    if (!stat->has_origin)
-        stat->origin_ts = ts;
-    stat->has_origin = true;
-    __int128_t offset = ((__int128_t)ts - stat->origin_ts) % stat->every_ns;
-    __int128_t start = ts - (offset < 0 ? offset + stat->every_ns : offset);
-    return (int64_t)MAX(start, INT64_MIN);
+    TsvReader *table = stat->table;
+    Text kind = tsv_trimmed(table, tsv_column(table, "kind"));
+    bool is_start = text_is_any_case(kind, "meta") &&
+                    text_is(tsv_trimmed(table, tsv_column(table, "name")), "trace_start");
+    if (!text_is_any_case(kind, "loss"))
+        stat->origin_ts =
+            tsv_int_or(table, is_start ? tsv_column(table, "text") : stat->ts_column, ROW_NONE);
 }
 
 static Group *group_of_row(Stat *stat, int64_t ts)
@@ -106,12 +109,16 @@ static void warn_if_total(const TsvReader *table)
 
 static void read_rows(Stat *stat)
 {
+    stat->origin_ts = ROW_NONE;
     while (tsv_next(stat->table)) {
+        if (stat->every_ns && stat->origin_ts == ROW_NONE)
+            find_origin(stat);
         if (tsv_trimmed(stat->table, stat->column).size == 0)
             continue;
         warn_if_total(stat->table);
-        int64_t ts =
-            stat->every_ns ? interval_start(stat, tsv_int(stat->table, stat->ts_column)) : 0;
+        int64_t ts = stat->every_ns ? range_interval_ts(tsv_int(stat->table, stat->ts_column),
+                                                        stat->origin_ts, stat->every_ns)
+                                    : 0;
         add_value(stat, &group_of_row(stat, ts)->distribution);
     }
 }

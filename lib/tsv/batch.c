@@ -40,7 +40,7 @@ BatchCount batch_read(Batch *batch, Text text, bool has_quoted_field)
         if (kind == BATCH_NEEDS_CARE)
             break;
         *row = (BatchRow){(uint32_t)cell, kind};
-        row += kind != BATCH_NOT_TAKEN; // a branch would be mispredicted
+        row += kind != TSV_SKIP; // a branch would be mispredicted
     }
     batch->end = row;
     return (BatchCount){count.lines, line, batch->starts[line * width]};

@@ -8,8 +8,8 @@
 // Small enough for the starts of its cells to stay in the fastest cache.
 enum { BATCH_SIZE = 4 << 10 };
 
-// A kind is one of these, or else is not negative.
-enum { BATCH_NOT_TAKEN = -1, BATCH_NEEDS_CARE = -2 };
+// A kind is this, TSV_SKIP, or not negative.
+enum { BATCH_NEEDS_CARE = -2 };
 
 typedef struct {
     uint32_t first_cell; // in the batch's `starts`

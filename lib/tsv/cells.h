@@ -6,6 +6,9 @@
 
 #include "base/text.h"
 
+// In place of a kind, for a row that is not wanted.
+enum { TSV_SKIP = -1 };
+
 // How many entries of `starts` may be overwritten beyond those that are found.
 enum { CELLS_SPARE = 16 };
 

@@ -2,7 +2,7 @@
 
 #include "base/parse.h"
 
-typedef enum { RAW_TEXT, RAW_FRAME, LOOSE_CELL } Source;
+typedef enum { RAW_TEXT, RAW_FRAME, LOOSE_CELL } TextForm;
 
 static bool is_plain_byte(char c)
 {
@@ -55,17 +55,17 @@ static void append_escape(Buffer *out, char byte)
 }
 
 // How many of the first bytes can be copied as they are.
-static size_t copyable_length(Text text, Source source)
+static size_t copyable_length(Text text, TextForm form)
 {
     size_t at = 0;
     while (at < text.size) {
         char c = text.data[at];
         size_t length = 0;
         if (is_plain_byte(c))
-            length = source != RAW_FRAME || (c != ';' && c != '`');
+            length = form != RAW_FRAME || (c != ';' && c != '`');
         else if (c & 0x80)
             length = text_utf8_length(text_from(text, at));
-        else if (source == LOOSE_CELL)
+        else if (form == LOOSE_CELL)
             length = read_escape(text_from(text, at), &c);
         if (length == 0)
             break;
@@ -74,14 +74,14 @@ static size_t copyable_length(Text text, Source source)
     return at;
 }
 
-static void escape(Buffer *out, Text text, Source source)
+static void escape(Buffer *out, Text text, TextForm form)
 {
-    size_t length = has_misleading_start(text) ? 0 : copyable_length(text, source);
+    size_t length = has_misleading_start(text) ? 0 : copyable_length(text, form);
     while (length < text.size) {
         buffer_append(out, text_head(text, length));
         append_escape(out, text.data[length]);
         text = text_from(text, length + 1);
-        length = copyable_length(text, source);
+        length = copyable_length(text, form);
     }
     buffer_append(out, text);
 }

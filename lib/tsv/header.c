@@ -1,7 +1,7 @@
 #include "tsv/header.h"
 
 #include "base/parse.h"
-#include "tsv/number.h"
+#include "tsv/numeral.h"
 #include "tsv/quoted.h"
 
 enum { LINES_EXAMINED = 12, LINES_SEARCHED_FOR_DECIMALS = 200 };
@@ -120,7 +120,7 @@ static char decimal_mark_of(QuotedRecord *record, Text rest, HeaderPlace place)
             percents = percent_column(cells);
         Text cell;
         for (size_t i = 0; count > place.lines_before && text_split(&cells, '\t', &cell); i++)
-            seen = tsv_note_decimal_mark(seen, cell, i == percents);
+            seen = numeral_note_decimal_mark(seen, cell, i == percents);
     }
     return seen;
 }

@@ -45,7 +45,4 @@ const char *tsv_try_number(TsvReader *table, int column, double *value);
 // Whether that reason is that the cell could be either of two numbers.
 bool tsv_is_in_doubt(const char *fault);
 
-// What is known of a table's decimal mark after this cell, given what was `seen` (at first, 0).
-char tsv_note_decimal_mark(char seen, Text cell, bool is_percent);
-
 #endif

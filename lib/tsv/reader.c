@@ -13,6 +13,7 @@
 #include "tsv/escape.h"
 #include "tsv/header.h"
 #include "tsv/quoted.h"
+#include "tsv/writer.h"
 
 enum { HEADER_SEARCH_SIZE = 64 << 10, AMBIGUOUS = -2 };
 
@@ -21,6 +22,7 @@ typedef struct {
     Words files;
     size_t next_file;
     const char *only_file;
+    Input *first_input; // the first file, if the caller opened it
     Lines lines;
     QuotedRecord quoted;
     ARRAY(void *) names;
@@ -29,24 +31,24 @@ typedef struct {
     size_t width;      // named columns
     size_t full_width; // with the unnamed ones that a trailing separator makes
     int kind_column;
-    const char *const *kinds, *const *heeded_kinds;
-    Intern losses; // those that have been repeated
+    int (*kind_of)(void *context, Text kind);
+    void *context;
     Buffer scratch;
     uint32_t *line_starts; // for a row that is read by itself
     Batch batch;
     const BatchRow *next_row;
     uint64_t batch_line;  // the number of its first line
     size_t careful_lines; // those after it that are to be read one by one
-} Reader;
+} TableReader;
 
 const char *tsv_file_name(const TsvReader *table)
 {
-    return ((const Reader *)table)->lines.input->name;
+    return ((const TableReader *)table)->lines.input->name;
 }
 
 uint64_t tsv_line_number(const TsvReader *table)
 {
-    const Reader *reader = (const Reader *)table;
+    const TableReader *reader = (const TableReader *)table;
     if (table->starts == reader->line_starts)
         return reader->lines.number;
     return reader->batch_line + (size_t)(table->starts - reader->batch.starts) / reader->width;
@@ -62,7 +64,7 @@ void tsv_fail(const TsvReader *table, const char *format, ...)
     fail("%s:%" PRIu64 ": %s", tsv_file_name(table), tsv_line_number(table), message);
 }
 
-static Text unquote(Reader *reader, Text line)
+static Text unquote(TableReader *reader, Text line)
 {
     uint64_t first_line = reader->lines.number;
     size_t size = 0;
@@ -77,7 +79,7 @@ static Text unquote(Reader *reader, Text line)
 }
 
 // The next record of this file, as cells separated by tabs.
-static bool next_line(Reader *reader, Text *line)
+static bool next_line(TableReader *reader, Text *line)
 {
     if (!lines_next(&reader->lines, line))
         return false;
@@ -93,14 +95,14 @@ static bool next_line(Reader *reader, Text *line)
     return true;
 }
 
-static Text name_of(Reader *reader, Text cell)
+static Text name_of(TableReader *reader, Text cell)
 {
     reader->scratch.size = 0;
     header_append_name(&reader->scratch, cell);
     return buffer_text(&reader->scratch);
 }
 
-static bool is_header(Reader *reader, Text line)
+static bool is_header(TableReader *reader, Text line)
 {
     Text cell;
     size_t column = 0;
@@ -111,7 +113,7 @@ static bool is_header(Reader *reader, Text line)
     return column >= reader->width;
 }
 
-static void take_header(Reader *reader, Text line)
+static void take_header(TableReader *reader, Text line)
 {
     Text cell;
     while (text_split(&line, '\t', &cell)) {
@@ -131,19 +133,23 @@ static void take_header(Reader *reader, Text line)
     reader->row.starts = reader->line_starts;
 }
 
-static void close_file(Reader *reader)
+static void close_file(TableReader *reader)
 {
     input_close(reader->lines.input);
     lines_free(&reader->lines);
 }
 
 // Opens the next file, and returns its header.
-static Text open_file(Reader *reader)
+static Text open_file(TableReader *reader)
 {
     const char *path = reader->files.count ? reader->files.items[reader->next_file] : NULL;
     reader->next_file++;
-    Input *input = decompress_if_packed(input_open(path));
+    Input *input = reader->next_file == 1 && reader->first_input
+                       ? reader->first_input
+                       : decompress_if_packed(input_open(path));
     Format format = sniff(input);
+    if (format == FORMAT_FAILURE)
+        tsv_pass_failure_on();
     if (format != FORMAT_TABLE && format != FORMAT_TEXT)
         sniff_refuse(input, "a table");
     if (text_starts_with(input_peek(input, 3), "\xef\xbb\xbf"))
@@ -161,7 +167,7 @@ static Text open_file(Reader *reader)
     return line;
 }
 
-static TsvReader *start(Reader *reader, Words files)
+static TsvReader *start(TableReader *reader, Words files)
 {
     reader->files = files;
     reader->kind_column = TSV_ABSENT;
@@ -172,19 +178,26 @@ static TsvReader *start(Reader *reader, Words files)
 
 TsvReader *tsv_open(Words files)
 {
-    return start(NEW(Reader), files);
+    return start(NEW(TableReader), files);
+}
+
+TsvReader *tsv_open_input(Input *first, Words files)
+{
+    TableReader *reader = NEW(TableReader);
+    reader->first_input = first;
+    return start(reader, files);
 }
 
 TsvReader *tsv_open_file(const char *path)
 {
-    Reader *reader = NEW(Reader);
+    TableReader *reader = NEW(TableReader);
     reader->only_file = path;
     return start(reader, (Words){&reader->only_file, 1});
 }
 
 void tsv_close(TsvReader *table)
 {
-    Reader *reader = (Reader *)table;
+    TableReader *reader = (TableReader *)table;
     close_file(reader);
     quoted_free(&reader->quoted);
     for (size_t i = 0; i < reader->names.count; i++)
@@ -192,7 +205,7 @@ void tsv_close(TsvReader *table)
     free(reader->names.items);
     intern_free(&reader->distinct_names);
     free(reader->column_of_name.items);
-    intern_free(&reader->losses);
+
     buffer_free(&reader->scratch);
     free(reader->line_starts);
     free(reader);
@@ -200,17 +213,17 @@ void tsv_close(TsvReader *table)
 
 int tsv_column_count(const TsvReader *table)
 {
-    return (int)((const Reader *)table)->width;
+    return (int)((const TableReader *)table)->width;
 }
 
 const char *tsv_column_name(const TsvReader *table, int column)
 {
-    return column == TSV_ABSENT ? "(absent)" : ((const Reader *)table)->names.items[column];
+    return column == TSV_ABSENT ? "(absent)" : ((const TableReader *)table)->names.items[column];
 }
 
 int tsv_column(const TsvReader *table, const char *name)
 {
-    const Reader *reader = (const Reader *)table;
+    const TableReader *reader = (const TableReader *)table;
     Buffer wanted = {0};
     header_append_name(&wanted, text_of(name));
     uint32_t id = intern_find(&reader->distinct_names, buffer_text(&wanted));
@@ -235,16 +248,13 @@ int tsv_require(const TsvReader *table, const char *name, const char *remedy)
          buffer_string(&names), remedy);
 }
 
-void tsv_take_kinds(TsvReader *table, const char *const *kinds)
+void tsv_take_kinds(TsvReader *table, int (*kind_of)(void *context, Text kind), void *context)
 {
-    Reader *reader = (Reader *)table;
-    reader->kinds = reader->heeded_kinds = kinds;
+    TableReader *reader = (TableReader *)table;
+    reader->kind_of = kind_of;
+    reader->context = context;
     reader->kind_column = tsv_column(table, "kind");
-}
-
-void tsv_heed_loss_of(TsvReader *table, const char *const *kinds)
-{
-    ((Reader *)table)->heeded_kinds = kinds;
+    memset(reader->batch.known, 0, sizeof reader->batch.known);
 }
 
 static size_t count_cells(Text line)
@@ -257,7 +267,7 @@ static size_t count_cells(Text line)
 }
 
 // The line has as many cells as the header.
-static void split(Reader *reader, Text line)
+static void split(TableReader *reader, Text line)
 {
     cells_find(line, reader->line_starts);
     reader->line_starts[reader->width] = (uint32_t)line.size + 1;
@@ -265,7 +275,7 @@ static void split(Reader *reader, Text line)
 }
 
 // The rare line that is not plainly a row: false if it is to be skipped, or a failure.
-static bool admit_odd_line(Reader *reader, Text line)
+static bool admit_odd_line(TableReader *reader, Text line)
 {
     if (text_trim(line).size == 0 || is_header(reader, line))
         return false;
@@ -291,69 +301,43 @@ static bool admit_odd_line(Reader *reader, Text line)
 }
 
 // Whether a row of the right width could yet be blank, or the header again.
-static bool could_be_odd(const Reader *reader, const char *line)
+static bool could_be_odd(const TableReader *reader, const char *line)
 {
     const char *first_name = reader->names.items[0];
     unsigned char first = (unsigned char)line[0];
     return first <= ' ' || (first | 0x20) == (first_name[0] | 0x20);
 }
 
-static int position_of(const char *const *kinds, Text kind)
-{
-    for (int position = 0; kinds[position]; position++)
-        if (text_is(kind, kinds[position]))
-            return position;
-    return BATCH_NOT_TAKEN;
-}
-
-static void repeat_loss(Reader *reader)
-{
-    Text affected = tsv_cell(&reader->row, tsv_column(&reader->row, "affects"));
-    bool touches = affected.size == 0;
-    for (Text kind; text_split(&affected, ',', &kind);)
-        touches |= position_of(reader->heeded_kinds, kind) != BATCH_NOT_TAKEN;
-    Text text = tsv_cell(&reader->row, tsv_column(&reader->row, "text"));
-    if (touches && intern_find(&reader->losses, text) == INTERN_ABSENT) {
-        intern_add(&reader->losses, text);
-        warning("the trace lost data, so this answer may be incomplete: %.*s",
-                (int)MIN(text.size, FAIL_MESSAGE_SIZE), text.data);
-    }
-}
-
-static int kind_of_row(Reader *reader)
+static int kind_of_row(TableReader *reader)
 {
     if (reader->kind_column == TSV_ABSENT)
         return 0;
-    Text kind = tsv_trimmed(&reader->row, reader->kind_column);
-    if (text_is(kind, "loss"))
-        repeat_loss(reader);
-    return position_of(reader->kinds, kind);
+    return reader->kind_of(reader->context, tsv_trimmed(&reader->row, reader->kind_column));
 }
 
 // Takes any line that a table may have, and returns its kind.
-static int take_line(Reader *reader, Text line)
+static int take_line(TableReader *reader, Text line)
 {
     if (count_cells(line) == reader->width && !could_be_odd(reader, line.data))
         split(reader, line);
     else if (!admit_odd_line(reader, line))
-        return BATCH_NOT_TAKEN;
+        return TSV_SKIP;
     return kind_of_row(reader);
 }
 
 // The kind of the rows that start with this cell, if nothing else in them need be looked at.
 static int kind_by_first_cell(void *context, Text cell)
 {
-    const Reader *reader = context;
+    const TableReader *reader = context;
     if (could_be_odd(reader, cell.data) || cell.data[0] == '#' || cell.data[0] == '\xef')
         return BATCH_NEEDS_CARE;
     if (reader->kind_column == TSV_ABSENT)
         return 0;
-    if (reader->kind_column != 0 || text_is(text_trim(cell), "loss"))
-        return BATCH_NEEDS_CARE;
-    return position_of(reader->kinds, text_trim(cell));
+    return reader->kind_column == 0 ? reader->kind_of(reader->context, text_trim(cell))
+                                    : BATCH_NEEDS_CARE;
 }
 
-static void read_batch(Reader *reader)
+static void read_batch(TableReader *reader)
 {
     Lines *lines = &reader->lines;
     Batch *batch = &reader->batch;
@@ -370,9 +354,14 @@ static void read_batch(Reader *reader)
 }
 
 // False at the end of the last file.
-static bool next_line_of_any_file(Reader *reader, Text *line)
+static bool next_line_of_any_file(TableReader *reader, Text *line)
 {
     while (!next_line(reader, line)) {
+        if (reader->lines.lacks_last_newline && reader->row.separator == '\t')
+            warning("%s: the last line does not end, so its last field may be cut short; check "
+                    "that the file is whole",
+                    reader->lines.input->name);
+        reader->lines.lacks_last_newline = false;
         if (reader->next_file >= reader->files.count)
             return false;
         close_file(reader);
@@ -383,7 +372,7 @@ static bool next_line_of_any_file(Reader *reader, Text *line)
     return true;
 }
 
-static inline bool next_in_batch(Reader *reader)
+static inline bool next_in_batch(TableReader *reader)
 {
     const BatchRow *row = reader->next_row;
     if (row == reader->batch.end)
@@ -394,7 +383,7 @@ static inline bool next_in_batch(Reader *reader)
     return true;
 }
 
-static __attribute__((noinline)) bool next_after_batch(Reader *reader)
+static __attribute__((noinline)) bool next_after_batch(TableReader *reader)
 {
     do {
         if (reader->careful_lines == 0 && reader->row.separator == '\t') {
@@ -407,7 +396,7 @@ static __attribute__((noinline)) bool next_after_batch(Reader *reader)
         if (!next_line_of_any_file(reader, &line))
             return false;
         reader->row.kind = take_line(reader, line);
-        if (reader->row.kind != BATCH_NOT_TAKEN)
+        if (reader->row.kind != TSV_SKIP)
             return true;
     } while (!next_in_batch(reader));
     return true;
@@ -415,5 +404,5 @@ static __attribute__((noinline)) bool next_after_batch(Reader *reader)
 
 bool tsv_next(TsvReader *table)
 {
-    return next_in_batch((Reader *)table) || next_after_batch((Reader *)table);
+    return next_in_batch((TableReader *)table) || next_after_batch((TableReader *)table);
 }

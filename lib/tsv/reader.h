@@ -13,7 +13,8 @@
 #include <stdint.h>
 
 #include "base/cli.h"
-#include "base/fail.h"
+#include "base/input.h"
+#include "tsv/cells.h"
 
 // The column that a table lacks. Its cell is empty in every row.
 enum { TSV_ABSENT = -1 };
@@ -32,6 +33,10 @@ typedef struct {
 // Reads the files as one table, or stdin if there are none. They may be in gzip or zstd.
 TsvReader *tsv_open(Words files);
 TsvReader *tsv_open_file(const char *path);
+
+// The same as tsv_open, where the first file is open and unpacked already. The reader owns it.
+TsvReader *tsv_open_input(Input *first, Words files);
+
 void tsv_close(TsvReader *table);
 
 // The current file and line, for messages.
@@ -47,18 +52,13 @@ int tsv_column(const TsvReader *table, const char *name);
 // The same, or a failure that lists the table's columns and ends with `remedy`.
 int tsv_require(const TsvReader *table, const char *name, const char *remedy);
 
-// Skips all rows but those of these kinds, whose list ends with NULL and outlives the reader.
-// Call it before the first row.
-// A `loss` row that affects one of them is repeated as a warning, once for each text. With no
-// `kind` column, every row counts as the first kind.
-void tsv_take_kinds(TsvReader *table, const char *const *kinds);
-
-// Repeats only the `loss` rows that affect these kinds, where those are fewer than the taken ones.
-void tsv_heed_loss_of(TsvReader *table, const char *const *kinds);
+// From here on, takes the rows for whose `kind` cell the function gives a number from 0 up, and
+// soon skips those for which it gives TSV_SKIP. A table without that column has only kind 0.
+void tsv_take_kinds(TsvReader *table, int (*kind_of)(void *context, Text kind), void *context);
 
 bool tsv_next(TsvReader *table);
 
-// The row's kind, as a position in the list of tsv_take_kinds.
+// The row's kind, as the function of tsv_take_kinds gave it.
 static inline int tsv_kind(const TsvReader *table)
 {
     return table->kind;
@@ -81,14 +81,5 @@ static inline Text tsv_trimmed(const TsvReader *table, int column)
 
 // Fails with the file and line of the row.
 _Noreturn void tsv_fail(const TsvReader *table, const char *format, ...) PRINTF_LIKE(2);
-
-// Fails if `ts` is less than *latest_ts, and then moves that up to it.
-static inline void tsv_check_order(const TsvReader *table, int64_t *latest_ts, int64_t ts)
-{
-    if (ts < *latest_ts)
-        tsv_fail(table, "this row is earlier than the one before; give one trace at a time, "
-                        "with its rows sorted by ts");
-    *latest_ts = ts;
-}
 
 #endif

@@ -14,14 +14,29 @@ Selector selector_make(const char *what, const char *pattern)
     return selector;
 }
 
-static bool matches_name(Selector *selector, Text name)
+static const char *raw_name(Selector *selector, Text name)
 {
     selector->raw_name.size = 0;
     tsv_unescape(&selector->raw_name, name);
-    const char *raw = buffer_string(&selector->raw_name);
-    // A name such as "-[View draw]" stands for itself, although it is a glob too.
-    return text_is(name, selector->pattern) || strcmp(raw, selector->pattern) == 0 ||
-           fnmatch(selector->pattern, raw, 0) == 0;
+    return buffer_string(&selector->raw_name);
+}
+
+// A name such as "-[View draw]" stands for itself, although it is a glob too.
+static bool is_equal(Selector *selector, Text name)
+{
+    return text_is(name, selector->pattern) ||
+           strcmp(raw_name(selector, name), selector->pattern) == 0;
+}
+
+void selector_prefer_equal(Selector *selector, Text name)
+{
+    selector->has_equal |= selector->pattern && is_equal(selector, name);
+}
+
+static bool matches_name(Selector *selector, Text name)
+{
+    return is_equal(selector, name) ||
+           (!selector->has_equal && fnmatch(selector->pattern, raw_name(selector, name), 0) == 0);
 }
 
 bool selector_matches(Selector *selector, Text name, int64_t id)

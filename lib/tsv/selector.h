@@ -10,7 +10,7 @@ enum { SELECTOR_NO_ID = -1 };
 typedef struct {
     const char *what, *pattern;
     int64_t id;
-    bool has_matched;
+    bool has_matched, has_equal;
     Intern names;
     ARRAY(bool) name_matches;
     Buffer raw_name;
@@ -18,6 +18,9 @@ typedef struct {
 
 // `what` is "process" or the like, for the message. A NULL pattern matches everything.
 Selector selector_make(const char *what, const char *pattern);
+
+// Call it with each name first, where all are known: if one equals the pattern, that is no glob.
+void selector_prefer_equal(Selector *selector, Text name);
 
 // `name` is a cell. Each distinct name is held against the glob once.
 bool selector_matches(Selector *selector, Text name, int64_t id);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -15,6 +16,7 @@ enum { FLUSH_SIZE = 128 << 10 };
 // Whole rows, and then the fields of the open row, each followed by a tab.
 static Buffer pending;
 static size_t whole_size;
+static bool has_begun;
 static volatile sig_atomic_t mid_write;
 
 // A full disk has no room for another line, so the mark goes over the table's last bytes.
@@ -31,7 +33,7 @@ static _Noreturn void fail_to_write(void)
     int error = errno;
     if (error == EPIPE) // reached only where SIGPIPE is ignored
         _exit(STATUS_DONE);
-    fail_set_farewell(NULL);
+    fail_set_handler(NULL);
     mark_full_file();
     fail("cannot write the output: %s", strerror(error));
 }
@@ -53,6 +55,7 @@ static void flush(void)
 
 static void end_with_error(const char *message)
 {
+    has_begun = false;
     flush();
     file_write(STDOUT_FILENO, TEXT("#error: "));
     file_write(STDOUT_FILENO, text_of(message));
@@ -79,12 +82,20 @@ static void catch_signal(int number)
     sigaction(number, &action, NULL);
 }
 
+void tsv_pass_failure_on(void)
+{
+    struct stat status;
+    if (fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode))
+        fail_set_handler(end_with_error);
+}
+
 void tsv_begin(void)
 {
     pending = (Buffer){0};
     whole_size = 0;
+    has_begun = true;
     file_widen_pipe(STDOUT_FILENO);
-    fail_set_farewell(end_with_error);
+    fail_set_handler(end_with_error);
     catch_signal(SIGINT);
     catch_signal(SIGTERM);
     catch_signal(SIGHUP);
@@ -98,6 +109,12 @@ void tsv_write_header(const char *names)
     for (Text rest = text_of(names); text_split(&rest, ' ', &name);)
         tsv_put_text(name);
     tsv_end_row();
+}
+
+void tsv_write_header_once(const char *names)
+{
+    if (!has_begun)
+        tsv_write_header(names);
 }
 
 static char *number_room(void)
@@ -138,6 +155,11 @@ void tsv_put_int(int64_t value)
     end_number(format_int(number_room(), value));
 }
 
+void tsv_put_int_or_none(int64_t value)
+{
+    end_number(value == INT64_MIN ? number_room() : format_int(number_room(), value));
+}
+
 void tsv_put_uint(uint64_t value)
 {
     end_number(format_uint(number_room(), value));
@@ -156,6 +178,11 @@ void tsv_put_double(double value)
 void tsv_put_ms(int64_t ns)
 {
     end_number(format_scaled(number_room(), ns, 6, 3));
+}
+
+void tsv_put_ms_if(bool is_known, int64_t ns)
+{
+    end_number(is_known ? format_scaled(number_room(), ns, 6, 3) : number_room());
 }
 
 void tsv_end_row(void)
@@ -191,7 +218,8 @@ int tsv_finish(void)
 {
     flush();
     buffer_free(&pending);
-    fail_set_farewell(NULL);
+    has_begun = false;
+    fail_set_handler(NULL);
     // A network file system may report a failed write only on close. Closing a copy asks it.
     if (close(dup(STDOUT_FILENO)) != 0)
         fail_to_write();

@@ -10,6 +10,14 @@
 // Writes the header, from names separated by spaces.
 void tsv_write_header(const char *names);
 
+// The same, unless it is written. A header that waits for the first row lets an input that is
+// refused give no table at all.
+void tsv_write_header_once(const char *names);
+
+// For a reader: even a failure before the header then writes that line, if stdout is a pipe. The
+// next filter would otherwise report an empty input.
+void tsv_pass_failure_on(void);
+
 // Starts a table whose header the caller writes as its first row.
 void tsv_begin(void);
 
@@ -19,11 +27,13 @@ void tsv_put_text(Text raw);
 void tsv_put_string(const char *raw);
 void tsv_put_cell(Text cell); // already escaped, as the reader gives it
 void tsv_put_int(int64_t value);
+void tsv_put_int_or_none(int64_t value); // INT64_MIN is empty
 void tsv_put_uint(uint64_t value);
 void tsv_put_fixed(double value, int decimals); // NAN is empty
 void tsv_put_double(double value);              // every digit needed; NAN is empty
 void tsv_put_ms(int64_t ns);                    // milliseconds, with three decimals
 
+void tsv_put_ms_if(bool is_known, int64_t ns);
 void tsv_end_row(void);
 
 // For a hot loop that formats whole rows itself: it takes room for at least `size` bytes,

@@ -112,4 +112,4 @@ class RealTraceTest(CommandTest):
     def test_a_trace_without_frames_names_what_to_record(self):
         trace = self.corpus("perfetto/pixel7_3min_rails.pftrace")
         self.fails("pftrace2tsv | jankblame", trace, "no frames.*frametimeline.*gfx and view")
-        self.fails("jankblame", trace, "Perfetto trace.*pftrace2tsv")
+        self.fails("jankblame", trace, "no frames.*frametimeline.*gfx and view")

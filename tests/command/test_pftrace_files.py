@@ -13,6 +13,7 @@ from packets import TraceTest, bundle, encode, event, mark, started, trace
 from support import DEMO, SANITIZED, TOOLS, parse_table
 
 TRACE = DEMO / "trace.pftrace"
+ONLY_AN_ERROR = r"\A#error: .*\n\Z"
 SMALL = trace(bundle(0, mark(10, 5, "B|5|a"), mark(30, 5, "E")), bundle(0, mark(40, 5, "I|5|b")))
 
 
@@ -233,7 +234,7 @@ class BadInputTest(TraceTest):
         ]
         for data, message in cases:
             with self.subTest(message):
-                self.assertEqual(self.fails("pftrace2tsv", data, message).bytes, b"")
+                self.assertRegex(self.fails("pftrace2tsv", data, message).stdout, ONLY_AN_ERROR)
 
     def test_past_a_limit_it_refuses_in_little_memory(self):
         zeros = zlib.compressobj(9)
@@ -272,7 +273,7 @@ class BadInputTest(TraceTest):
     def test_an_unwritable_temporary_folder_is_named(self):
         big = trace(bundle(0, *(mark(ts, 5, "I|5|x") for ts in range(200000))))
         result = self.fails("pftrace2tsv", big, "missing.*TMPDIR", env={"TMPDIR": "missing"})
-        self.assertEqual(result.bytes, b"")
+        self.assertRegex(result.stdout, ONLY_AN_ERROR)
 
     def test_a_temporary_file_that_fills_the_disk_is_reported_once(self):
         self.write("t", self.succeeds([TOOLS / "make-wide-trace", "threads", "20000"]).bytes)
@@ -280,4 +281,5 @@ class BadInputTest(TraceTest):
         for threads in (1, 2):
             command = f"{small_disk}; pftrace2tsv --threads {threads} -k sched,state t"
             result = self.fails(command, b"", "temporary file.*too large")
-            self.assertEqual((result.bytes, result.stderr.count("\n")), (b"", 1))
+            self.assertRegex(result.stdout, ONLY_AN_ERROR)
+            self.assertEqual(result.stderr.count("\n"), 1)

@@ -18,7 +18,8 @@ class WrongInputTest(CommandTest):
                 self.fails(command, data, f"^{name}: .*({cause})")
                 self.fails(f"{command} 2>/dev/null | tsv2csv", data, FAILED_BEFORE)
                 if name in READERS:
-                    self.fails(f"{name} 2>/dev/null | {READERS[name]}", data, FAILED_BEFORE)
+                    line = f"{name} 2>/dev/null | {READERS[name]} 2>/dev/null | tsv2csv"
+                    self.fails(line, data, f"earlier stage failed: {name}: .*({cause})")
 
     def test_empty_input(self):
         self.check([*READERS, *TABLE_READERS, "tsv2csv"], b"", "empty")
@@ -35,7 +36,7 @@ class WrongInputTest(CommandTest):
         self.check(["xctoc"], contents[: len(contents) // 2], "cut")
 
     def test_a_trace(self):
-        others = ["xct2tsv", "xctoc", *TABLE_READERS, "tsv2csv"]
+        others = ["xct2tsv", "xctoc", "tsvstat dur", "tsv2csv"]
         self.check(others, DEMO / "trace.pftrace", "Perfetto trace.*pftrace2tsv")
 
     def test_an_export(self):

@@ -1,9 +1,9 @@
 // The code that walks the wire in place, held against protobuf-c's reading of the same bytes.
+#include "base/wire.h"
 #include "check.h"
 #include "perfetto/trace.pb-c.h"
 #include "perfetto/wire/bundle.h"
 #include "perfetto/wire/packet.h"
-#include "perfetto/wire/wire.h"
 
 #include "base/buffer.h"
 
@@ -143,11 +143,11 @@ static void check_envelope(const Packet *ours, const Pb__Packet *theirs)
     CHECK(ours->follows_drop == (theirs->previous_packet_dropped != 0));
 }
 
-static void check_full_events(const Events *ours, const Pb__Bundle *theirs)
+static void check_full_events(const FtraceEvents *ours, const Pb__Bundle *theirs)
 {
     CHECK(ours->count == theirs->n_events);
     for (size_t i = 0; i < MIN(ours->count, theirs->n_events); i++) {
-        const Event *event = &ours->items[i];
+        const FtraceEvent *event = &ours->items[i];
         const Pb__SchedSwitch *change = theirs->events[i]->sched_switch;
         CHECK((uint64_t)event->ts == theirs->events[i]->timestamp);
         CHECK((uint32_t)event->tid == theirs->events[i]->pid && event->type == 4);
@@ -164,11 +164,11 @@ static void check_full_events(const Events *ours, const Pb__Bundle *theirs)
 
 static void check_switches(const BundleEvents *ours, const Pb__CompactSched *theirs)
 {
-    const Events *switches = &ours->groups[GROUP_SWITCHES];
+    const FtraceEvents *switches = &ours->groups[GROUP_SWITCHES];
     CHECK(switches->count == theirs->n_switch_timestamp);
     uint64_t ts = 0;
     for (size_t i = 0; i < MIN(switches->count, theirs->n_switch_timestamp); i++) {
-        const Event *event = &switches->items[i];
+        const FtraceEvent *event = &switches->items[i];
         ts += theirs->switch_timestamp[i];
         CHECK((uint64_t)event->ts == ts && event->tid == theirs->switch_next_pid[i]);
         CHECK(event->prev_state == (uint16_t)theirs->switch_prev_state[i]);
@@ -178,12 +178,12 @@ static void check_switches(const BundleEvents *ours, const Pb__CompactSched *the
     }
 }
 
-static void check_wakings(const Events *ours, const Pb__CompactSched *theirs)
+static void check_wakings(const FtraceEvents *ours, const Pb__CompactSched *theirs)
 {
     CHECK(ours->count == theirs->n_waking_timestamp);
     uint64_t ts = 0;
     for (size_t i = 0; i < MIN(ours->count, theirs->n_waking_timestamp); i++) {
-        const Event *event = &ours->items[i];
+        const FtraceEvent *event = &ours->items[i];
         ts += theirs->waking_timestamp[i];
         CHECK((uint64_t)event->ts == ts && event->tid == theirs->waking_pid[i]);
         CHECK(event->in_irq ==
@@ -205,7 +205,7 @@ static void check_summary(Text bundle, const BundleEvents *events, const Pb__Bun
     else
         CHECK(ours.previous_end_ts == BUNDLE_NO_TS);
     uint64_t last_ts = 0;
-    for (Group group = 0; group < GROUP_COUNT; group++) {
+    for (EventGroup group = 0; group < GROUP_COUNT; group++) {
         uint64_t first_ts = BUNDLE_NO_TS;
         for (size_t i = 0; i < events->groups[group].count; i++) {
             first_ts = MIN(first_ts, (uint64_t)events->groups[group].items[i].ts);

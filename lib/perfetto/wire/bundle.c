@@ -1,7 +1,7 @@
 #include "perfetto/wire/bundle.h"
 
 #include "base/fail.h"
-#include "perfetto/wire/wire.h"
+#include "base/wire.h"
 
 enum {
     BUNDLE_CPU = 1,
@@ -56,7 +56,7 @@ static inline bool next_ts(Wire *steps, uint64_t *ts)
     return true;
 }
 
-static void summarize_times(BundleSummary *summary, Group group, Text times)
+static void summarize_times(BundleSummary *summary, EventGroup group, Text times)
 {
     Wire steps = wire_of(times);
     uint64_t ts = 0;
@@ -100,7 +100,7 @@ bool bundle_summarize(Text bundle, BundleSummary *summary)
     return is_whole && wire_is_done(&wire);
 }
 
-static inline Event *room_for_event(Events *events)
+static inline FtraceEvent *room_for_event(FtraceEvents *events)
 {
     if (events->count == events->capacity) {
         if (events->count >= BUNDLE_MAX_EVENTS)
@@ -112,10 +112,10 @@ static inline Event *room_for_event(Events *events)
     return &events->items[events->count];
 }
 
-static inline bool decode_full(Text bytes, Events *events)
+static inline bool decode_full(Text bytes, FtraceEvents *events)
 {
-    Event *event = room_for_event(events);
-    *event = (Event){0};
+    FtraceEvent *event = room_for_event(events);
+    *event = (FtraceEvent){0};
     bool has_ts = false;
     bool has_pid = false;
     Wire wire = wire_of(bytes);
@@ -141,7 +141,7 @@ static Wire column(const Fields *compact, uint32_t number)
     return wire_of(fields_text(compact, number));
 }
 
-static bool decode_switches(const Fields *compact, size_t comm_count, Events *events)
+static bool decode_switches(const Fields *compact, size_t comm_count, FtraceEvents *events)
 {
     Wire steps = column(compact, SWITCH_TS);
     Wire states = column(compact, SWITCH_PREV_STATE);
@@ -152,16 +152,16 @@ static bool decode_switches(const Fields *compact, size_t comm_count, Events *ev
         if (!next_ts(&steps, &ts) || !wire_varint(&states, &state) || !wire_varint(&pids, &pid) ||
             !wire_varint(&prios, &prio) || !wire_varint(&comms, &comm) || comm >= comm_count)
             return false;
-        *room_for_event(events) = (Event){.ts = (int64_t)ts,
-                                          .tid = (int32_t)pid,
-                                          .comm = (uint32_t)comm,
-                                          .prio = (int32_t)prio,
-                                          .prev_state = (uint16_t)state};
+        *room_for_event(events) = (FtraceEvent){.ts = (int64_t)ts,
+                                                .tid = (int32_t)pid,
+                                                .comm = (uint32_t)comm,
+                                                .prio = (int32_t)prio,
+                                                .prev_state = (uint16_t)state};
     }
     return true;
 }
 
-static bool decode_wakings(const Fields *compact, size_t comm_count, Events *events)
+static bool decode_wakings(const Fields *compact, size_t comm_count, FtraceEvents *events)
 {
     Wire steps = column(compact, WAKING_TS);
     Wire pids = column(compact, WAKING_PID);
@@ -175,7 +175,8 @@ static bool decode_wakings(const Fields *compact, size_t comm_count, Events *eve
             return false;
         uint64_t flags;
         bool in_irq = wire_varint(&all_flags, &flags) && flags & FLAGS_IN_IRQ;
-        *room_for_event(events) = (Event){.ts = (int64_t)ts, .tid = (int32_t)pid, .in_irq = in_irq};
+        *room_for_event(events) =
+            (FtraceEvent){.ts = (int64_t)ts, .tid = (int32_t)pid, .in_irq = in_irq};
     }
     return true;
 }

@@ -8,7 +8,7 @@
 #include "base/text.h"
 
 // A bundle keeps its events in three groups, each in its own order.
-typedef enum { GROUP_SWITCHES, GROUP_WAKINGS, GROUP_FULL, GROUP_COUNT } Group;
+typedef enum { GROUP_SWITCHES, GROUP_WAKINGS, GROUP_FULL, GROUP_COUNT } EventGroup;
 
 #define BUNDLE_NO_TS UINT64_MAX
 enum { BUNDLE_MAX_EVENTS = 4 << 20 };
@@ -36,13 +36,13 @@ typedef struct {
             bool in_irq;
         };
     };
-} Event;
+} FtraceEvent;
 
-typedef ARRAY(Event) Events;
+typedef ARRAY(FtraceEvent) FtraceEvents;
 
 // It starts as {0}, and can decode many bundles. Its texts point into the last one.
 typedef struct {
-    Events groups[GROUP_COUNT];
+    FtraceEvents groups[GROUP_COUNT];
     ARRAY(Text) comms;
 } BundleEvents;
 

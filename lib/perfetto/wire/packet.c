@@ -1,6 +1,6 @@
 #include "perfetto/wire/packet.h"
 
-#include "perfetto/wire/wire.h"
+#include "base/wire.h"
 
 enum {
     TRUSTED_UID = 3,

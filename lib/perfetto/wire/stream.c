@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/decompress.h"
-#include "perfetto/wire/wire.h"
+#include "base/wire.h"
 
 enum { TRACE_PACKET = 1, MAX_FRAMING_SIZE = 2 * WIRE_MAX_VARINT_SIZE };
 

@@ -1,0 +1,81 @@
+#include "android/jank_verdict.h"
+
+// Without App Deadline Missed, the first of these that the frame has decides.
+static const struct {
+    unsigned type;
+    FrameSide side;
+    Cause cause;
+} by_type[] = {
+    {JANK_TYPE_COMPOSITOR, SIDE_OF_COMPOSITOR, CAUSE_COMPOSITOR},
+    {JANK_TYPE_DISPLAY, SIDE_OF_COMPOSITOR, CAUSE_DISPLAY},
+    {JANK_TYPE_BUFFER_STUFFING, SIDE_OF_APP, CAUSE_STUFFING},
+    {JANK_TYPE_COMPOSITOR_STUFFING, SIDE_OF_COMPOSITOR, CAUSE_STUFFING},
+    {JANK_TYPE_PREDICTION, SIDE_OF_COMPOSITOR, CAUSE_PREDICTION},
+};
+
+static size_t deciding_type(const Frame *frame)
+{
+    size_t at = 0;
+    while (at < COUNT_OF(by_type) && !(frame->types & by_type[at].type))
+        at++;
+    return at;
+}
+
+// A dropped frame's row lasts until it is dropped, so its slices tell better when it was done.
+static bool own_work_overran(const Frame *frame)
+{
+    int64_t done_ts = frame->render_thread ? frame->draw.end : frame->range.end;
+    return frame->has_budget && done_ts > frame->range.end - frame->overrun_ns;
+}
+
+bool jank_is_examined(const Frame *frame)
+{
+    if (frame->is_cut)
+        return false;
+    if (frame->is_estimate || frame->types & (JANK_TYPE_APP | JANK_TYPE_RESYNCED))
+        return true;
+    return deciding_type(frame) == COUNT_OF(by_type) && frame->types & JANK_TYPE_DROPPED &&
+           own_work_overran(frame);
+}
+
+static void judge_by_type(JudgedFrame *late)
+{
+    size_t at = deciding_type(&late->frame);
+    if (late->frame.types & (JANK_TYPE_APP | JANK_TYPE_RESYNCED)) {
+        late->side = SIDE_OF_APP;
+    } else if (at < COUNT_OF(by_type)) {
+        late->side = by_type[at].side;
+        late->verdict.cause = by_type[at].cause;
+    } else if (late->frame.types & JANK_TYPE_DROPPED) {
+        late->side = SIDE_OF_APP;
+        late->verdict.cause = late->follows_late ? CAUSE_KNOCK_ON : CAUSE_UNKNOWN;
+    } else if (late->frame.has_budget) {
+        late->side = late->frame.overrun_ns > 0 ? SIDE_OF_APP : SIDE_OF_COMPOSITOR;
+    }
+}
+
+static Deadline deadline_of(const JudgedFrame *late)
+{
+    const Frame *frame = &late->frame;
+    // With no room in the queue, a late frame holds up the next one through its buffer. Where the
+    // timeline calls that stuffing, or could not say, it stays so.
+    return (Deadline){frame->has_budget, frame->overrun_ns,
+                      frame->has_budget ? range_ns(frame_window(frame)) - frame->budget_ns : 0,
+                      late->follows_late && !frame->is_estimate &&
+                          !(frame->types & JANK_TYPE_BUFFER_STUFFING)};
+}
+
+void jank_judge(JudgedFrame *late)
+{
+    late->verdict = VERDICT_UNKNOWN;
+    late->is_examined = jank_is_examined(&late->frame);
+    if (late->is_examined) {
+        late->side = SIDE_OF_APP;
+        late->verdict = verdict_reach(&late->breakdown, &late->baseline, deadline_of(late));
+    } else {
+        judge_by_type(late);
+    }
+    Cause cause = late->verdict.cause;
+    if (cause != CAUSE_KNOCK_ON && !(cause == CAUSE_STUFFING && late->follows_late))
+        late->origin_id = late->frame.id;
+}

@@ -1,0 +1,25 @@
+// Names the cause of a piece of a thread's time, and who is responsible for it.
+#ifndef BLAME_WAIT_H
+#define BLAME_WAIT_H
+
+#include "blame/cause.h"
+#include "blame/walk.h"
+
+typedef struct {
+    Name name;      // a thread, a process or a function
+    Name process;   // that of a thread, where it tells more
+    Name task;      // the method or slice that it was in
+    Thread *thread; // the one that was waited for, or NULL
+    int64_t weight; // nanoseconds or, for compute, samples
+} Culprit;
+
+typedef ARRAY(Culprit) Culprits;
+
+// From its state, its markers and its waker.
+Cause wait_cause(Engine *engine, const Piece *piece);
+
+// Replaces `culprits` with those that the trace shows. Only a wait for a CPU, and the samples of
+// compute, can have more than one.
+void wait_find_culprits(Engine *engine, const Piece *piece, Cause cause, Culprits *culprits);
+
+#endif

@@ -1,0 +1,19 @@
+// What apps and drivers write to the kernel's trace marker, such as "B|1234|inflate".
+#ifndef FTRACE_ATRACE_H
+#define FTRACE_ATRACE_H
+
+#include "ftrace/parser.h"
+
+typedef struct {
+    char type;
+    int32_t pid;
+    Text name, track;
+    int64_t value; // of a counter, or the cookie of an async slice
+} AtraceMark;
+
+// A line that is no mark is ignored.
+void atrace_apply_text(FtraceParser *parser, int64_t ts, int32_t tid, Text text);
+
+void atrace_apply(FtraceParser *parser, int64_t ts, int32_t tid, const AtraceMark *mark);
+
+#endif

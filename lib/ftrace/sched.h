@@ -1,0 +1,56 @@
+// Switches and wakings, which give the sched rows of CPUs and the state rows of threads.
+#ifndef FTRACE_SCHED_H
+#define FTRACE_SCHED_H
+
+#include "storage/storage.h"
+
+typedef struct {
+    ThreadId thread; // 0 before its first switch
+    int32_t tid;
+    RowId row;
+} SchedCpu;
+
+typedef enum { ACTIVITY_UNKNOWN, ACTIVITY_RUNNING, ACTIVITY_RUNNABLE, ACTIVITY_BLOCKED } Activity;
+
+typedef struct {
+    RowId row;
+    RowId blocked_row; // its latest, unless it has run since
+    Activity activity;
+} SchedThread;
+
+// It starts as {.storage = storage}.
+typedef struct {
+    Storage *storage;
+    ARRAY(SchedCpu) cpus;
+    ARRAY(SchedThread) threads;
+} SchedTracker;
+
+typedef struct {
+    int64_t ts;
+    uint32_t cpu;
+    ThreadId previous, next;
+    TaskState previous_state;
+    int32_t prio;
+} Switch;
+
+// `irq` and `io_wait` are each a Flag, as a StoredRow's `mark`.
+void sched_switch(SchedTracker *sched, Switch change);
+void sched_wake(SchedTracker *sched, int64_t ts, ThreadId woken, int32_t waker_tid, char irq);
+void sched_explain_block(SchedTracker *sched, ThreadId thread, char io_wait, Name function);
+
+// An event of the compact encoding, which leaves out the thread that was on the CPU.
+typedef struct {
+    int64_t ts;
+    uint32_t cpu;
+    int32_t tid;   // of the thread that runs next, or is woken
+    bool is_early; // it gives no row, since not every CPU has data yet
+} CompactEvent;
+
+void sched_compact_switch(SchedTracker *sched, CompactEvent event, Name comm, int32_t prio,
+                          uint16_t previous_state);
+void sched_compact_waking(SchedTracker *sched, CompactEvent event, bool in_irq);
+
+// Leaves it as it started, with its open rows open for good.
+void sched_free(SchedTracker *sched);
+
+#endif

@@ -1,0 +1,62 @@
+#include "import/import.h"
+
+#include "base/decompress.h"
+#include "base/sniff.h"
+#include "base/thread_pool.h"
+#include "import/container.h"
+#include "import/table.h"
+
+typedef struct {
+    Words files;
+    Input *first;
+    bool warns;
+} TraceFiles;
+
+static Input *open_file(Words files, size_t number)
+{
+    Input *input = input_open(files.count ? files.items[number] : NULL);
+    input->tolerates_cut = true;
+    return decompress_if_packed(input);
+}
+
+static void import_files(void *context, Storage *storage)
+{
+    TraceFiles *traces = context;
+    OpenImporter open = {.storage = storage};
+    ARRAY(Input *) inputs = {0};
+    for (size_t i = 0; i < MAX(traces->files.count, 1); i++) {
+        ARRAY_PUSH(&inputs, i == 0 ? traces->first : open_file(traces->files, i));
+        storage->name = inputs.items[i]->name;
+        container_read(&open, inputs.items[i]);
+    }
+    open.importer->finish(open.state);
+    losses_finish(&storage->losses);
+    if (traces->warns)
+        losses_warn(&storage->losses, storage->name, storage->rows.wanted);
+    for (size_t i = 0; i < inputs.count; i++)
+        input_close(inputs.items[i]);
+    free(inputs.items);
+    free(traces);
+}
+
+static Source *open_traces(TraceFiles traces, StoredSourceOptions options)
+{
+    TraceFiles *kept = NEW(TraceFiles);
+    *kept = traces;
+    options.threads = options.threads ? options.threads : thread_pool_cores();
+    return stored_source_open(traces.first->name, options, import_files, kept);
+}
+
+Source *import_open_trace(Words files, StoredSourceOptions options)
+{
+    return open_traces((TraceFiles){files, open_file(files, 0), true}, options);
+}
+
+Source *import_open(Words files)
+{
+    Input *first = open_file(files, 0);
+    if (container_takes(sniff(first)))
+        return open_traces((TraceFiles){files, first, false}, (StoredSourceOptions){0});
+    input_refuse_cut(first);
+    return table_source_open(tsv_open_input(first, files));
+}

@@ -1,0 +1,15 @@
+// Knows a file by its first bytes, and opens it as a source of rows.
+#ifndef IMPORT_IMPORT_H
+#define IMPORT_IMPORT_H
+
+#include "base/cli.h"
+#include "storage/stored_source.h"
+
+// A table, or a trace in any container. With no file, it reads stdin.
+Source *import_open(Words files);
+
+// Traces only. Several files are one trace, as if they were joined. Each loss that affects the
+// kinds that are asked for is a warning.
+Source *import_open_trace(Words files, StoredSourceOptions options);
+
+#endif

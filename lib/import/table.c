@@ -1,0 +1,301 @@
+#include "import/table.h"
+
+#include "tsv/number.h"
+
+// Parsing and looking up the cells of a task or series takes long, so their bytes are remembered.
+enum { CACHE_SIZE = 2048, MAX_SPELLING_SIZE = 120 };
+
+typedef struct {
+    uint32_t size, owner;
+    char bytes[MAX_SPELLING_SIZE];
+} Spelling;
+
+typedef struct {
+    Source source;
+    TsvReader *table;
+    int at[COLUMN_COUNT];
+    Kind only_kind; // of a table that does not say
+    Kinds seen;
+    bool is_task_in_order; // its columns are side by side, as pftrace2tsv writes them
+    Buffer cells;
+    Spelling spellings[CACHE_SIZE];
+} TableSource;
+
+ALWAYS_INLINE Text cell(const TableSource *from, Column column)
+{
+    return tsv_cell(from->table, from->at[column]);
+}
+
+ALWAYS_INLINE int64_t number(const TableSource *from, Column column)
+{
+    return tsv_int_or(from->table, from->at[column], ROW_NONE);
+}
+
+ALWAYS_INLINE Flag flag(const TableSource *from, Column column)
+{
+    Text text = cell(from, column);
+    return text.size == 0 ? FLAG_UNKNOWN : text.data[0] == '1' ? FLAG_YES : FLAG_NO;
+}
+
+static Name name(TableSource *from, Column column)
+{
+    return names_add_cell(&from->source.names, cell(from, column));
+}
+
+static uint32_t add_task(TableSource *from)
+{
+    return source_add_task(&from->source,
+                           (Task){number(from, COLUMN_PID), number(from, COLUMN_TID),
+                                  name(from, COLUMN_PROCESS), name(from, COLUMN_THREAD)});
+}
+
+static uint32_t add_series(TableSource *from)
+{
+    Source *source = &from->source;
+    return source_add_series(
+        source,
+        (Series){number(from, COLUMN_CPU), number(from, COLUMN_PID), number(from, COLUMN_UID),
+                 number(from, COLUMN_ID), name(from, COLUMN_PROCESS), name(from, COLUMN_NAME),
+                 name(from, COLUMN_UNIT), name(from, COLUMN_LABEL), name(from, COLUMN_SUBSYSTEM),
+                 name(from, COLUMN_PACKAGE), name(from, COLUMN_GPU), source->row.kind});
+}
+
+ALWAYS_INLINE uint32_t find_owner(TableSource *from, Text bytes, uint32_t (*add)(TableSource *from))
+{
+    if (bytes.size > MAX_SPELLING_SIZE)
+        return add(from);
+    Spelling *known = &from->spellings[intern_hash(bytes) % CACHE_SIZE];
+    if (!text_equal(bytes, (Text){known->bytes, known->size})) {
+        *known = (Spelling){(uint32_t)bytes.size, add(from), {0}};
+        memcpy(known->bytes, bytes.data, bytes.size);
+    }
+    return known->owner;
+}
+
+// Copies whole words, which the padding of a cell allows.
+ALWAYS_INLINE Text join_cells(TableSource *from, const Column *columns, size_t count)
+{
+    from->cells.size = 0;
+    for (size_t i = 0; i < count; i++) {
+        Text text = cell(from, columns[i]);
+        char *out = buffer_reserve(&from->cells, text.size + sizeof(uint64_t));
+        for (size_t at = 0; at < text.size; at += sizeof(uint64_t))
+            memcpy(out + at, text.data + at, sizeof(uint64_t));
+        out[text.size] = '\t';
+        from->cells.size += text.size + 1;
+    }
+    return buffer_text(&from->cells);
+}
+
+ALWAYS_INLINE uint32_t task_of_row(TableSource *from)
+{
+    static const Column columns[] = {COLUMN_PID, COLUMN_TID, COLUMN_PROCESS, COLUMN_THREAD};
+    if (!from->is_task_in_order)
+        return find_owner(from, join_cells(from, columns, COUNT_OF(columns)), add_task);
+    Text first = cell(from, COLUMN_PID);
+    Text last = cell(from, COLUMN_THREAD);
+    return find_owner(from, (Text){first.data, (size_t)(last.data + last.size - first.data)},
+                      add_task);
+}
+
+static bool read_value(TableSource *from, Row *row)
+{
+    static const Column columns[] = {COLUMN_KIND,    COLUMN_NAME,    COLUMN_CPU,   COLUMN_PID,
+                                     COLUMN_PROCESS, COLUMN_UNIT,    COLUMN_LABEL, COLUMN_SUBSYSTEM,
+                                     COLUMN_UID,     COLUMN_PACKAGE, COLUMN_ID,    COLUMN_GPU};
+    enum { COUNTER_COLUMNS = 6 };
+    const Request *request = &from->source.request;
+    if (row->kind == KIND_COUNTER && request->takes_counter &&
+        !request->takes_counter(cell(from, COLUMN_NAME)))
+        return false;
+    row->owner = find_owner(
+        from,
+        join_cells(from, columns, row->kind == KIND_COUNTER ? COUNTER_COLUMNS : COUNT_OF(columns)),
+        add_series);
+    RowValue *value = &row->value;
+    // Energy is counted in whole units, which a spreadsheet may have grouped.
+    bool is_count = (ONLY(RAIL) | ONLY(ENERGY)) >> row->kind & 1;
+    bool is_whole =
+        parse_padded_int(cell(from, COLUMN_VALUE), &value->integer) ||
+        (is_count && tsv_formatted_int(from->table, from->at[COLUMN_VALUE], &value->integer));
+    value->type = is_whole ? VALUE_INTEGER : VALUE_REAL;
+    value->real =
+        is_whole ? (double)value->integer : tsv_number(from->table, from->at[COLUMN_VALUE]);
+    return true;
+}
+
+ALWAYS_INLINE void read_state(TableSource *from, StateRow *state)
+{
+    state->state = cell(from, COLUMN_STATE);
+    state->cpu = number(from, COLUMN_CPU);
+    state->prio = number(from, COLUMN_PRIO);
+    state->waker = number(from, COLUMN_WAKER);
+    state->irq = flag(from, COLUMN_IRQ);
+    state->io_wait = flag(from, COLUMN_IO_WAIT);
+    state->blocked_on = cell(from, COLUMN_BLOCKED_ON).size ? name(from, COLUMN_BLOCKED_ON) : 0;
+}
+
+static FrameRow frame_of_row(const TableSource *from)
+{
+    Text timeline = text_trim(cell(from, COLUMN_TIMELINE));
+    bool is_actual = text_is_any_case(timeline, "actual");
+    if (!is_actual && !text_is_any_case(timeline, "expected"))
+        tsv_fail(from->table, "'%.*s' is no timeline; it is 'actual' or 'expected'",
+                 TEXT_ARGS(timeline));
+    return (FrameRow){number(from, COLUMN_FRAME),       number(from, COLUMN_DISPLAY_FRAME),
+                      cell(from, COLUMN_LAYER),         cell(from, COLUMN_JANK_TYPE),
+                      cell(from, COLUMN_PRESENT_TYPE),  is_actual,
+                      flag(from, COLUMN_ON_TIME_FINISH)};
+}
+
+static LossRow loss_of_row(const TableSource *from)
+{
+    Text list = text_trim(cell(from, COLUMN_AFFECTS));
+    Kinds affects = list.size ? 0 : ALL_KINDS;
+    for (Text kind; text_split(&list, ',', &kind);)
+        affects |= (Kinds)1 << kinds_find(kind);
+    return (LossRow){cell(from, COLUMN_NAME), cell(from, COLUMN_TEXT), ROW_NONE, ROW_NONE, affects};
+}
+
+// A spreadsheet may have grouped the digits of a time.
+static MetaRow meta_of_row(TableSource *from)
+{
+    MetaRow meta = {text_trim(cell(from, COLUMN_NAME)), cell(from, COLUMN_TEXT)};
+    if (text_lists("trace_start trace_end range_start range_end", meta.name) &&
+        number(from, COLUMN_TEXT) != ROW_NONE)
+        meta.text = source_text(&from->source,
+                                names_number(&from->source.names, number(from, COLUMN_TEXT)));
+    return meta;
+}
+
+static void read_rare_row(TableSource *from, Row *row)
+{
+    if (row->kind == KIND_META)
+        row->meta = meta_of_row(from);
+    else if (row->kind == KIND_LOSS)
+        row->loss = loss_of_row(from);
+    else if (row->kind == KIND_CPU)
+        row->cpu = (CpuRow){number(from, COLUMN_CPU), number(from, COLUMN_CLUSTER),
+                            number(from, COLUMN_CAPACITY), number(from, COLUMN_MAX_KHZ)};
+    else if (row->kind == KIND_PROCESS)
+        row->process = (ProcessRow){number(from, COLUMN_PPID), number(from, COLUMN_UID),
+                                    name(from, COLUMN_PACKAGE)};
+    else if (row->kind == KIND_FRAME)
+        row->frame = frame_of_row(from);
+    else if (row->kind == KIND_SAMPLE)
+        row->sample = (SampleRow){cell(from, COLUMN_STACK),         cell(from, COLUMN_STACK_ADDR),
+                                  cell(from, COLUMN_STACK_SOURCES), cell(from, COLUMN_WEIGHT_UNIT),
+                                  number(from, COLUMN_CPU),         number(from, COLUMN_WEIGHT)};
+}
+
+static void require(const Source *source, const char *column, const char *remedy)
+{
+    tsv_require(((const TableSource *)source)->table, column, remedy);
+}
+
+// A row whose columns were cut away would otherwise pass for one with no data.
+static void require_columns(const TableSource *from, Kind kind)
+{
+    static const char remedy[] = "pipe a Perfetto trace through pftrace2tsv, without -c";
+    const char *names = from->source.request.columns;
+    uint64_t columns = kinds_columns((Kinds)1 << kind);
+    for (Text rest = text_of(names ? names : ""), word; text_split(&rest, ' ', &word);)
+        for (Column column = 0; column < COLUMN_COUNT; column++)
+            if (columns >> column & 1 && text_is(word, kinds_column_name(column)))
+                tsv_require(from->table, kinds_column_name(column), remedy);
+    tsv_require(from->table, "ts", remedy);
+}
+
+// Until the first row with a time, all kinds are looked at.
+static int kind_of(void *context, Text word)
+{
+    const Source *source = context;
+    Kind kind = kinds_find(word);
+    Kinds taken = source->first_ts == ROW_NONE ? ALL_KINDS : source->request.kinds | ONLY(LOSS);
+    return taken >> kind & 1 ? (int)kind : TSV_SKIP;
+}
+
+static __attribute__((noinline)) bool admit(TableSource *from, Kind kind)
+{
+    Source *source = &from->source;
+    bool is_timed = TIMED_KINDS >> kind & 1;
+    if (source->first_ts == ROW_NONE && is_timed) {
+        source->first_ts = number(from, COLUMN_TS);
+        tsv_take_kinds(from->table, kind_of, source);
+    }
+    if (!((source->request.kinds | ONLY(LOSS)) >> kind & 1))
+        return false;
+    if (is_timed)
+        require_columns(from, kind);
+    from->seen |= (Kinds)1 << kind;
+    return true;
+}
+
+static bool next(Source *source)
+{
+    TableSource *from = (TableSource *)source;
+    Row *row = &source->row;
+    while (tsv_next(from->table)) {
+        row->kind = (Kind)tsv_kind(from->table) + from->only_kind;
+        if (!(from->seen >> row->kind & 1) && !admit(from, row->kind))
+            continue;
+        if (VALUE_KINDS >> row->kind & 1) {
+            if (!read_value(from, row))
+                continue;
+        } else {
+            row->owner = task_of_row(from);
+            if (row->kind == KIND_STATE || row->kind == KIND_SCHED)
+                read_state(from, &row->state);
+            else if (row->kind == KIND_SLICE)
+                row->slice = (SliceRow){cell(from, COLUMN_NAME), cell(from, COLUMN_TRACK),
+                                        number(from, COLUMN_DEPTH), number(from, COLUMN_PEER)};
+            else
+                read_rare_row(from, row);
+        }
+        bool is_timed = TIMED_KINDS >> row->kind & 1;
+        row->ts = is_timed ? tsv_int(from->table, from->at[COLUMN_TS]) : ROW_NONE;
+        row->dur = is_timed ? tsv_int_or(from->table, from->at[COLUMN_DUR], ROW_OPEN) : ROW_OPEN;
+        row->dur = MAX(row->dur, ROW_OPEN);
+        return true;
+    }
+    return false;
+}
+
+static void start(Source *source)
+{
+    TableSource *from = (TableSource *)source;
+    if (!source_has(source, COLUMN_KIND)) {
+        if (!source->request.only_kind)
+            require(source, "kind", "give a trace, or what pftrace2tsv makes of it without -c");
+        from->only_kind = source->request.only_kind;
+    }
+    tsv_take_kinds(from->table, kind_of, source);
+}
+
+static uint64_t line_number(const Source *source)
+{
+    return tsv_line_number(((const TableSource *)source)->table);
+}
+
+static void close_source(Source *source)
+{
+    tsv_close(((TableSource *)source)->table);
+    buffer_free(&((TableSource *)source)->cells);
+}
+
+Source *table_source_open(TsvReader *table)
+{
+    static const SourceMethods methods = {start, next, close_source, line_number, require};
+    TableSource *from = NEW(TableSource);
+    from->source = (Source){.methods = &methods, .name = tsv_file_name(table)};
+    from->table = table;
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        from->at[column] = tsv_column(table, kinds_column_name(column));
+        from->source.columns |= (uint64_t)(from->at[column] != TSV_ABSENT) << column;
+    }
+    int pid = from->at[COLUMN_PID];
+    from->is_task_in_order = pid != TSV_ABSENT && from->at[COLUMN_TID] == pid + 1 &&
+                             from->at[COLUMN_PROCESS] == pid + 2 &&
+                             from->at[COLUMN_THREAD] == pid + 3;
+    return &from->source;
+}

@@ -1,0 +1,124 @@
+#include "perfetto/sort/prefetch.h"
+
+#include "ftrace/handlers.h"
+
+// The memory of a larger bundle is not kept for the next, and only one is decoded ahead.
+enum { MAX_SIZE_AHEAD = 512 << 10 };
+
+// Only full events can be out of order, and their payloads lie in the order of the file.
+static int compare_events(const void *left, const void *right)
+{
+    const FtraceEvent *a = left;
+    const FtraceEvent *b = right;
+    return a->ts != b->ts ? COMPARE(a->ts, b->ts)
+                          : COMPARE((uintptr_t)a->payload.data, (uintptr_t)b->payload.data);
+}
+
+// Keeps the events that the entry stands for, on the trace's clock and in order.
+static void place_in_time(FtraceEvents *events, const BundleEntry *entry)
+{
+    size_t kept = 0;
+    bool is_sorted = true;
+    int64_t last_ts = 0;
+    for (size_t i = 0; i < events->count; i++) {
+        int64_t ts = events->items[i].ts;
+        if (ts < entry->from_ts || ts > entry->to_ts ||
+            __builtin_add_overflow(ts, entry->offset_ns, &ts) || ts < 0 || ts == NEVER)
+            continue;
+        is_sorted &= ts >= last_ts;
+        if (kept != i)
+            events->items[kept] = events->items[i];
+        events->items[kept++].ts = last_ts = ts;
+    }
+    events->count = kept;
+    if (!is_sorted)
+        ARRAY_SORT(events, compare_events);
+}
+
+static void drop_unneeded(FtraceEvents *events, Kinds needed)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < events->count; i++) {
+        events->items[kept] = events->items[i];
+        kept += ftrace_is_needed(needed, events->items[i].type);
+    }
+    events->count = kept;
+}
+
+static void decode(void *job)
+{
+    OpenBundle *bundle = job;
+    Kinds needed = bundle->bundles->storage->needed;
+    bundle_queue_read(bundle->bundles, &bundle->entry, &bundle->bytes);
+    bundle->is_whole =
+        bundle_decode(buffer_text(&bundle->bytes), needed & THREAD_KINDS, &bundle->events);
+    // Any event shows that its thread exists, so those kinds need them all.
+    if (!(needed & THREAD_KINDS))
+        drop_unneeded(&bundle->events.groups[GROUP_FULL], needed);
+    for (EventGroup group = 0; group < GROUP_COUNT; group++)
+        place_in_time(&bundle->events.groups[group], &bundle->entry);
+}
+
+Prefetch prefetch_make(BundleQueue *bundles, Interned *interned)
+{
+    bool is_long = bundles->count > THREAD_POOL_MAX_JOBS;
+    return (Prefetch){bundles, interned,
+                      thread_pool_make(is_long ? bundles->storage->threads : 1, decode), 0, NULL};
+}
+
+static void submit_more(Prefetch *prefetch)
+{
+    Sorter *entries = &prefetch->bundles->sorter;
+    while (sorter_next_ts(entries) != NEVER &&
+           thread_pool_load(prefetch->pool) < THREAD_POOL_MAX_JOBS &&
+           prefetch->size_ahead < MAX_SIZE_AHEAD) {
+        OpenBundle *bundle = prefetch->spare ? prefetch->spare : NEW(OpenBundle);
+        prefetch->spare = bundle->next_spare;
+        bundle->bundles = prefetch->bundles;
+        bundle->interned = prefetch->interned;
+        bundle->due_ts = sorter_next_ts(entries);
+        sorter_take(entries, &bundle->entry, sizeof bundle->entry);
+        bundle->window = prefetch->bundles->windows.items[bundle->entry.session];
+        prefetch->size_ahead += bundle->entry.size;
+        thread_pool_submit(prefetch->pool, bundle);
+    }
+}
+
+OpenBundle *prefetch_take(Prefetch *prefetch)
+{
+    // Waking a thread is slow, so it gets many bundles at a time.
+    if (thread_pool_load(prefetch->pool) <= THREAD_POOL_MAX_JOBS / 2 &&
+        prefetch->size_ahead <= MAX_SIZE_AHEAD / 2)
+        submit_more(prefetch);
+    OpenBundle *bundle = thread_pool_take(prefetch->pool);
+    prefetch->size_ahead -= bundle ? bundle->entry.size : 0;
+    return bundle;
+}
+
+static void free_bundle(OpenBundle *bundle)
+{
+    buffer_free(&bundle->bytes);
+    bundle_events_free(&bundle->events);
+    free(bundle->comms.items);
+    free(bundle);
+}
+
+void prefetch_release(Prefetch *prefetch, OpenBundle *bundle)
+{
+    if (bundle->entry.size > MAX_SIZE_AHEAD) {
+        free_bundle(bundle);
+        return;
+    }
+    bundle->next_spare = prefetch->spare;
+    prefetch->spare = bundle;
+}
+
+void prefetch_free(Prefetch *prefetch)
+{
+    thread_pool_free(prefetch->pool);
+    while (prefetch->spare) {
+        OpenBundle *bundle = prefetch->spare;
+        prefetch->spare = bundle->next_spare;
+        free_bundle(bundle);
+    }
+}

@@ -1,0 +1,45 @@
+// The bundles of ftrace events in the order of time, read and decoded ahead on another core.
+#ifndef PERFETTO_SORT_PREFETCH_H
+#define PERFETTO_SORT_PREFETCH_H
+
+#include "base/thread_pool.h"
+#include "perfetto/sort/bundle_queue.h"
+#include "trace/kinds.h"
+
+typedef struct OpenBundle {
+    const BundleQueue *bundles;
+    Interned *interned;
+    FtraceWindow window;
+    BundleEntry entry;
+    int64_t due_ts;
+    Buffer bytes;
+    BundleEvents events; // on the trace's clock, and in order
+    bool is_whole;
+
+    // These are for the second pass to fill in.
+    ARRAY(Name) comms;
+
+    int runs_left;
+
+    struct OpenBundle *next_spare;
+} OpenBundle;
+
+typedef struct {
+    BundleQueue *bundles;
+    Interned *interned;
+    ThreadPool *pool;
+    size_t size_ahead;
+    OpenBundle *spare;
+} Prefetch;
+
+Prefetch prefetch_make(BundleQueue *bundles, Interned *interned);
+
+// NULL after the last.
+OpenBundle *prefetch_take(Prefetch *prefetch);
+
+void prefetch_release(Prefetch *prefetch, OpenBundle *bundle);
+
+// Every bundle has been taken and given back by then.
+void prefetch_free(Prefetch *prefetch);
+
+#endif

@@ -1,0 +1,22 @@
+// The first pass over a protobuf trace, in the order of the file.
+#ifndef PERFETTO_TOKENIZER_H
+#define PERFETTO_TOKENIZER_H
+
+#include "perfetto/packets/dispatch.h"
+#include "perfetto/session.h"
+#include "perfetto/sort/bundle_queue.h"
+
+// It starts with its pointers set, and the rest 0.
+typedef struct {
+    PacketParsers *parsers;
+    PacketQueue *packets;
+    BundleQueue *bundles;
+    Messages messages;
+    Sequences sequences;
+    Session session;
+} Tokenizer;
+
+// A plain file stays open until its bundles are parsed.
+void tokenizer_read(Tokenizer *tokenizer, Input *input);
+
+#endif

@@ -1,0 +1,27 @@
+// The counter rows that several sources give.
+#ifndef STORAGE_COUNTERS_H
+#define STORAGE_COUNTERS_H
+
+#include "storage/storage.h"
+
+typedef enum {
+    COUNTER_CPU_FREQUENCY,
+    COUNTER_CPU_IDLE,
+    COUNTER_CPU_MAX,
+    COUNTER_CPU_MIN
+} CpuCounter;
+
+// Its name is `prefix`, `name` and `suffix`. What is 0 or NULL is absent.
+typedef struct {
+    const char *prefix;
+    Text name;
+    const char *suffix, *unit;
+    ProcessId process;
+    ThreadId thread;
+} CounterName;
+
+void counters_add(Storage *storage, CounterName counter, int64_t ts, int64_t value);
+void counters_add_of_cpu(Storage *storage, CpuCounter counter, uint32_t cpu, int64_t ts,
+                         uint32_t value);
+
+#endif

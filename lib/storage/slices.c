@@ -1,0 +1,117 @@
+#include "storage/slices.h"
+
+#include "storage/cells.h"
+
+static SliceStack *stack_of(SliceTracker *slices, const SliceTrack *track)
+{
+    if (!track->key)
+        return ARRAY_AT(&slices->of_threads, track->thread);
+    uint32_t place = slots_claim(&slices->keys, track->key);
+    return ARRAY_AT(&slices->of_keys, place);
+}
+
+// Pops what has ended by `ts`. False if a slice of `dur` would outlast its parent.
+static bool pop_ended(RowSpool *rows, SliceStack *stack, int64_t ts, int64_t dur)
+{
+    bool has_open_child = false;
+    for (size_t at = stack->count; at-- > 0;) {
+        const StackedSlice *slice = &stack->items[at];
+        int64_t end_ts = slice->ts + slice->dur;
+        bool are_instants = slice->dur == 0 && dur == 0;
+        if (slice->dur == ROW_OPEN) {
+            has_open_child = true;
+        } else if (end_ts < ts || (end_ts == ts && !has_open_child && !are_instants)) {
+            for (; stack->count > at; stack->count--)
+                if (ARRAY_LAST(stack)->dur == ROW_OPEN)
+                    rows_close(rows, ARRAY_LAST(stack)->row, end_ts);
+            has_open_child = false;
+        } else if (!has_open_child && dur > end_ts - ts) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Only a slice that came with its duration needs popping, and atrace has none but instants.
+static inline bool make_room(RowSpool *rows, SliceStack *stack, int64_t ts, int64_t dur)
+{
+    return !stack->has_ended || pop_ended(rows, stack, ts, dur);
+}
+
+static RowId add_row(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice,
+                     size_t depth)
+{
+    rows_widen_bounds(&slices->storage->rows, slice->ts);
+    rows_widen_bounds(&slices->storage->rows, slice->ts + MAX(slice->dur, 0));
+    if (!rows_wants(&slices->storage->rows, ONLY(SLICE)))
+        return 0;
+    Buffer *cells = cells_start(&slices->storage->cells);
+    cells_add_text(cells, slice->name);
+    cells_add_text(cells, track->name);
+    StoredRow row = {.ts = slice->ts,
+                     .dur = slice->dur,
+                     .other = ROW_NO_OTHER,
+                     .owner = track->thread ? track->thread : track->process,
+                     .kind = KIND_SLICE,
+                     .owner_type = track->thread ? OWNER_IS_THREAD : OWNER_IS_PROCESS,
+                     .depth = (uint16_t)depth};
+    return rows_add_with_text(&slices->storage->rows, row, cells_text(cells));
+}
+
+RowId slices_add(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice)
+{
+    if (!storage_needs(slices->storage, ONLY(SLICE)) || slice->dur > INT64_MAX - slice->ts)
+        return 0;
+    SliceStack *stack = stack_of(slices, track);
+    if (!make_room(&slices->storage->rows, stack, slice->ts, slice->dur) ||
+        (track->is_flat && stack->count))
+        return 0;
+    if (stack->count >= SLICES_MAX_DEPTH) {
+        loss_tally(&slices->storage->losses, TALLY_TOO_DEEP, ONLY(SLICE), 1);
+        return 0;
+    }
+    RowId row = add_row(slices, track, slice, stack->count);
+    ARRAY_PUSH(stack, (StackedSlice){row, slice->ts, slice->dur, slice->tag});
+    stack->has_ended |= slice->dur != ROW_OPEN;
+    return row;
+}
+
+static bool is_ended_by(const StackedSlice *slice, SliceTag tag)
+{
+    return slice->dur == ROW_OPEN && (!tag.category || tag.category == slice->tag.category) &&
+           (!tag.name || !slice->tag.name || tag.name == slice->tag.name);
+}
+
+void slices_end(SliceTracker *slices, const SliceTrack *track, int64_t ts, SliceTag tag)
+{
+    if (!storage_needs(slices->storage, ONLY(SLICE)))
+        return;
+    SliceStack *stack = stack_of(slices, track);
+    make_room(&slices->storage->rows, stack, ts, ROW_OPEN);
+    size_t count = stack->count;
+    while (count > 0 && !is_ended_by(&stack->items[count - 1], tag))
+        count--;
+    if (count > 0) {
+        StackedSlice *slice = &stack->items[count - 1];
+        slice->dur = ts - slice->ts;
+        rows_close(&slices->storage->rows, slice->row, ts);
+        rows_widen_bounds(&slices->storage->rows, ts);
+        stack->has_ended |= count < stack->count;
+        stack->count -= count == stack->count;
+    }
+    stack->has_ended &= stack->count > 0;
+    if (stack->count == 0 && track->key)
+        slots_release(&slices->keys, track->key);
+}
+
+void slices_free(SliceTracker *slices)
+{
+    for (size_t i = 0; i < slices->of_threads.count; i++)
+        free(slices->of_threads.items[i].items);
+    for (size_t i = 0; i < slices->of_keys.count; i++)
+        free(slices->of_keys.items[i].items);
+    free(slices->of_threads.items);
+    free(slices->of_keys.items);
+    slots_free(&slices->keys);
+    *slices = (SliceTracker){.storage = slices->storage};
+}

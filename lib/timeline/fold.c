@@ -1,0 +1,53 @@
+#include "timeline/fold.h"
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_hex(char c)
+{
+    return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
+}
+
+static Text leading(Text text, bool (*belongs)(char))
+{
+    size_t size = 0;
+    while (size < text.size && belongs(text.data[size]))
+        size++;
+    return text_head(text, size);
+}
+
+// The length of the number or id that starts `text`, or 0. Hex letters count only in a long id
+// that has a digit, so that words such as "face" stay.
+static size_t id_size(Text text, bool starts_word)
+{
+    enum { SHORTEST_HEX_ID = 6 };
+    if (text_starts_with(text, "0x"))
+        return 2 + leading(text_from(text, 2), is_hex).size;
+    Text hex = starts_word ? leading(text, is_hex) : TEXT("");
+    for (size_t i = 0; hex.size >= SHORTEST_HEX_ID && i < hex.size; i++)
+        if (is_digit(hex.data[i]))
+            return hex.size;
+    size_t sign = starts_word && text_starts_with(text, "-");
+    size_t digits = leading(text_from(text, sign), is_digit).size;
+    return digits ? sign + digits : 0;
+}
+
+static bool is_letter(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+void fold_name(Buffer *out, Text name)
+{
+    char last = ' ';
+    for (Text rest = text_trim(name); rest.size > 0;) {
+        size_t size = id_size(rest, !is_letter(last) && last != '*');
+        char c = (char)(size ? '*' : rest.data[0]);
+        if (c != last || (c != ' ' && c != '*'))
+            buffer_append_char(out, c);
+        last = c;
+        rest = text_from(rest, MAX(size, 1));
+    }
+}

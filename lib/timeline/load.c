@@ -1,0 +1,291 @@
+#include "timeline/load.h"
+
+#include <inttypes.h>
+
+#include "base/parse.h"
+#include "timeline/fold.h"
+#include "timeline/slices.h"
+#include "timeline/states.h"
+
+typedef enum { PATTERN_NEW, PATTERN_PLAIN, PATTERN_LANDMARK } PatternUse;
+
+typedef struct {
+    Timeline *timeline;
+    TimelineRequest request;
+    ARRAY(Thread *) thread_of_task;
+    Map track_numbers; // by task and name
+    Map counter_numbers;
+    ARRAY(uint8_t) patterns; // a PatternUse, by Name
+    Buffer folded;
+} Loader;
+
+static int32_t checked_id(const Timeline *timeline, const char *what, int64_t id)
+{
+    if (id > INT32_MAX)
+        source_fail(timeline->source,
+                    "the %s %" PRId64 " is out of range; check that the table is whole", what, id);
+    return (int32_t)MAX(id, TIMELINE_NO_ID);
+}
+
+// A pid may be used again, so a process with another name is another process.
+static Process *process_of(Timeline *timeline, const Task *task)
+{
+    int32_t pid = checked_id(timeline, "pid", task->pid);
+    if (pid < 0)
+        return NULL;
+    Map *numbers = &timeline->process_of_pid;
+    uint64_t key = map_pair(task->process, (uint32_t)pid);
+    uint32_t number = map_get(numbers, key);
+    uint32_t newest = map_get(numbers, (uint32_t)pid);
+    if (number == MAP_ABSENT && newest != MAP_ABSENT &&
+        timeline->processes.items[newest]->name.size == 0)
+        number = newest;
+    if (number == MAP_ABSENT) {
+        number = (uint32_t)timeline->processes.count;
+        ARRAY_PUSH(&timeline->processes, NEW(Process));
+        *timeline->processes.items[number] = (Process){pid, number, TEXT(""), TEXT(""), {0}};
+    }
+    Process *process = timeline->processes.items[number];
+    if (task->process)
+        process->name = timeline_text(timeline, task->process);
+    map_put(numbers, key, number);
+    map_put(numbers, (uint32_t)pid, number);
+    return process;
+}
+
+static Thread *add_thread(Timeline *timeline, int32_t tid)
+{
+    Thread *thread = NEW(Thread);
+    *thread = (Thread){.name = TEXT(""), .tid = tid, .number = (uint32_t)timeline->threads.count};
+    ARRAY_PUSH(&timeline->threads, thread);
+    return thread;
+}
+
+// Rows that name a tid differently are of one thread, unless that had ended. A tid may have
+// several thread rows, so the first row of its activity that has a pid decides its names.
+static Thread *find_thread(Timeline *timeline, const Task *task, bool is_activity)
+{
+    int32_t tid = checked_id(timeline, "tid", task->tid);
+    if (tid <= 0)
+        return NULL;
+    Thread *thread = timeline_thread(timeline, tid, INT64_MAX);
+    if (!thread || thread->has_ended) {
+        Thread *older = thread;
+        thread = add_thread(timeline, tid);
+        thread->older = older;
+        map_put(&timeline->thread_of_tid, (uint32_t)tid, thread->number);
+    }
+    Process *process = thread->is_named ? NULL : process_of(timeline, task);
+    if (process)
+        thread->process = process;
+    if (task->thread && !thread->is_named)
+        thread->name = timeline_text(timeline, task->thread);
+    thread->is_named |= process && is_activity;
+    return thread;
+}
+
+// NULL if the row has none.
+static inline Thread *thread_of(Loader *loader, const Row *row)
+{
+    Thread **thread = ARRAY_AT(&loader->thread_of_task, row->owner);
+    if (!*thread)
+        *thread =
+            find_thread(loader->timeline, source_task(loader->timeline->source, row->owner), true);
+    return *thread;
+}
+
+static Name pattern_of(Loader *loader, Text name)
+{
+    loader->folded.size = 0;
+    fold_name(&loader->folded, name);
+    return timeline_name(loader->timeline, buffer_text(&loader->folded));
+}
+
+static Thread *track_of(Loader *loader, const Row *row)
+{
+    Timeline *timeline = loader->timeline;
+    uint64_t key = map_pair(row->owner, pattern_of(loader, row->slice.track));
+    if (map_get(&loader->track_numbers, key) == MAP_ABSENT) {
+        const Task *task = source_task(timeline->source, row->owner);
+        Thread *track = add_thread(timeline, checked_id(timeline, "tid", task->tid));
+        track->is_track = true;
+        track->name = timeline_text(timeline, task->thread);
+        track->process = process_of(timeline, task);
+        map_put(&loader->track_numbers, key, track->number);
+    }
+    return timeline->threads.items[map_get(&loader->track_numbers, key)];
+}
+
+static inline Cpu *cpu_at(Timeline *timeline, int64_t number)
+{
+    if (number >= TIMELINE_MAX_CPUS)
+        source_fail(timeline->source,
+                    "CPU %" PRId64 " is past the limit of %d CPUs; check the table", number,
+                    TIMELINE_MAX_CPUS);
+    while (number >= (int64_t)timeline->cpus.count)
+        ARRAY_PUSH(&timeline->cpus, (Cpu){.cluster = TIMELINE_NO_ID});
+    return number < 0 ? NULL : &timeline->cpus.items[number];
+}
+
+static inline void take_state(Loader *loader, const Row *row)
+{
+    Timeline *timeline = loader->timeline;
+    Thread *thread = thread_of(loader, row);
+    if (!thread)
+        return;
+    if (timeline->states.end == 0)
+        timeline->states.ts = row->ts;
+    states_add(timeline, thread, row);
+    Cpu *cpu = row_is_running(row) ? cpu_at(timeline, row->state.cpu) : NULL;
+    if (cpu)
+        *TRACK_ADD(&timeline->pages, &cpu->turns, CpuTurn) = (CpuTurn){row->ts, thread};
+}
+
+static void take_slice(Loader *loader, const Row *row)
+{
+    Timeline *timeline = loader->timeline;
+    Thread *thread = row->slice.track.size ? NULL : thread_of(loader, row);
+    if (thread && timeline->thread_slices.end == 0)
+        timeline->thread_slices.ts = row->ts;
+    if (thread)
+        timeline->thread_slices.end =
+            MAX(timeline->thread_slices.end, row_range(row, row->ts + 1).end);
+    thread = thread ? thread : track_of(loader, row);
+    Name pattern = pattern_of(loader, row->slice.name);
+    uint8_t *use = ARRAY_AT(&loader->patterns, pattern);
+    if (*use == PATTERN_NEW)
+        *use = loader->request.is_landmark &&
+                       loader->request.is_landmark(timeline_text(timeline, pattern))
+                   ? PATTERN_LANDMARK
+                   : PATTERN_PLAIN;
+    if (*use == PATTERN_LANDMARK)
+        *TRACK_ADD(&timeline->pages, &timeline->landmarks, Landmark) =
+            (Landmark){row->ts, thread->number, thread->slices.count};
+    thread_slice_add(timeline, thread, row, pattern);
+}
+
+// The clock of a CPU and its limit have tracks of their own.
+static Track *cpu_track(Timeline *timeline, const Series *series)
+{
+    Text name = timeline_text(timeline, series->name);
+    int64_t number = series->cpu;
+    bool is_cap = text_ends_with(name, " Max Freq Limit") && text_skip(&name, "Cpu ");
+    if (is_cap && number < 0)
+        parse_int(text_head(name, text_find(name, " ")), &number);
+    Cpu *cpu = is_cap || text_is(name, "cpufreq") ? cpu_at(timeline, number) : NULL;
+    return !cpu ? NULL : is_cap ? &cpu->cap_khz : &cpu->khz;
+}
+
+static void take_counter(Loader *loader, const Row *row)
+{
+    Timeline *timeline = loader->timeline;
+    const Series *series = source_series(timeline->source, row->owner);
+    Track *points = cpu_track(timeline, series);
+    double value = row->value.real;
+    if (points) {
+        value = value > 0 && value < INT32_MAX ? floor(value) : 0;
+    } else {
+        Counter *counter =
+            ARRAY_AT(&timeline->counters, map_number(&loader->counter_numbers, row->owner));
+        counter->series = *series;
+        points = &counter->points;
+    }
+    *TRACK_ADD(&timeline->pages, points, Point) = (Point){row->ts, .value = value};
+}
+
+static void take_frame(Timeline *timeline, const Row *row)
+{
+    const FrameRow *frame = &row->frame;
+    TimelineFrame record = {row_range(row, row->ts),
+                            MAX(frame->token, -1),
+                            MAX(frame->display_token, -1),
+                            NULL,
+                            timeline_name(timeline, text_trim(frame->layer)),
+                            timeline_name(timeline, frame->jank_type),
+                            timeline_name(timeline, frame->present_type),
+                            frame->is_actual,
+                            row->dur < 0};
+    if (record.layer || (record.display_token >= 0 && record.display_token != record.token))
+        record.process = process_of(timeline, source_task(timeline->source, row->owner));
+    *TRACK_ADD(&timeline->pages, &timeline->frames, TimelineFrame) = record;
+}
+
+static void take_sample(Loader *loader, const Row *row)
+{
+    Thread *thread = thread_of(loader, row);
+    Name function = timeline_name(loader->timeline, loader->request.function_of(row->sample.stack));
+    if (thread && function)
+        *TRACK_ADD(&loader->timeline->pages, &thread->samples, Point) =
+            (Point){row->ts, .function = function};
+}
+
+static void take_rare_row(Loader *loader, const Row *row)
+{
+    Timeline *timeline = loader->timeline;
+    const Task *task = source_task(timeline->source, row->owner);
+    Process *process;
+    Cpu *cpu;
+    if (row->kind == KIND_FRAME) {
+        take_frame(timeline, row);
+    } else if (row->kind == KIND_SAMPLE) {
+        take_sample(loader, row);
+    } else if (row->kind == KIND_THREAD) {
+        find_thread(timeline, task, false);
+    } else if (row->kind == KIND_PROCESS && (process = process_of(timeline, task))) {
+        process->package = text_trim(timeline_text(timeline, row->process.package));
+    } else if (row->kind == KIND_CPU && (cpu = cpu_at(timeline, row->cpu.cpu))) {
+        cpu->cluster = checked_id(timeline, "cluster", row->cpu.cluster);
+        cpu->capacity = row->cpu.capacity;
+        cpu->max_khz = row->cpu.max_khz;
+    }
+}
+
+static void finish(Timeline *timeline, int64_t last_ts)
+{
+    const Source *source = timeline->source;
+    timeline->has_loss = source->lost & ONLY(STATE);
+    Range range = source_range(source);
+    timeline->bounds.ts = range.ts != ROW_NONE ? range.ts : MAX(source->first_ts, 0);
+    timeline->bounds.end = range.end != ROW_NONE
+                               ? range.end
+                               : MAX(MAX(last_ts, timeline->bounds.ts),
+                                     MAX(timeline->states.end, timeline->thread_slices.end));
+    for (size_t i = 0; i < timeline->threads.count; i++) {
+        Thread *thread = timeline->threads.items[i];
+        if (thread->process)
+            ARRAY_PUSH(&thread->process->threads, thread);
+    }
+}
+
+Request timeline_rows_needed(TimelineRequest request)
+{
+    Kinds names = ONLY(META) | ONLY(PROCESS) | (request.kinds & ONLY(STATE) ? ONLY(THREAD) : 0);
+    return (Request){.kinds = request.kinds | names,
+                     .takes_counter = request.takes_counter,
+                     .columns = request.columns,
+                     .only_kind = request.only_kind};
+}
+
+Timeline *timeline_load(Source *source, TimelineRequest request)
+{
+    Loader loader = {.timeline = NEW(Timeline), .request = request};
+    loader.timeline->source = source;
+    source_start(source, timeline_rows_needed(request));
+    for (const Row *row; (row = source_next(source));) {
+        if (row->kind == KIND_STATE)
+            take_state(&loader, row);
+        else if (row->kind == KIND_SLICE)
+            take_slice(&loader, row);
+        else if (row->kind == KIND_COUNTER)
+            take_counter(&loader, row);
+        else
+            take_rare_row(&loader, row);
+    }
+    finish(loader.timeline, source->latest_ts);
+    free(loader.thread_of_task.items);
+    map_free(&loader.track_numbers);
+    map_free(&loader.counter_numbers);
+    free(loader.patterns.items);
+    buffer_free(&loader.folded);
+    return loader.timeline;
+}

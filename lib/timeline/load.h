@@ -1,0 +1,23 @@
+// Reads a source's rows into a timeline. This is the one place that knows a thread by its tid.
+#ifndef TIMELINE_LOAD_H
+#define TIMELINE_LOAD_H
+
+#include "timeline/timeline.h"
+
+typedef struct {
+    // Any of state, slice, counter, frame, sample and cpu. The names of threads come with them.
+    Kinds kinds;
+    const char *columns; // these two as in a Request
+    Kind only_kind;
+    // The rest may be NULL.
+    bool (*takes_counter)(Text name);
+    bool (*is_landmark)(Text pattern);
+    Text (*function_of)(Text stack); // what a sample counts for; nothing leaves it out
+} TimelineRequest;
+
+// The request that timeline_load makes of its source.
+Request timeline_rows_needed(TimelineRequest request);
+
+Timeline *timeline_load(Source *source, TimelineRequest request);
+
+#endif

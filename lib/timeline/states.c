@@ -1,0 +1,108 @@
+#include "timeline/states.h"
+
+// A thread that fell asleep this lately may still have been the waker.
+#define WAKER_SLACK_NS (NS_PER_MS / 2)
+
+static inline int32_t id_of(int64_t id)
+{
+    return id >= 0 && id <= INT32_MAX ? (int32_t)id : TIMELINE_NO_ID;
+}
+
+static inline void fill_record(StateRecord *record, const Row *row)
+{
+    Text letters = row->state.state;
+    *record = (StateRecord){.ts = row->ts, .detail = TIMELINE_NO_ID, .state = STATE_SLEEPING};
+    if (row_is_running(row)) {
+        record->state = STATE_RUNNING;
+        record->detail = id_of(row->state.cpu);
+        return;
+    }
+    for (size_t i = 0; i < MIN(letters.size, sizeof record->letters); i++)
+        record->letters[i] = letters.data[i];
+    char first = record->letters[0];
+    if (first == 'R' || first == 'W') { // the second is preemption, on a kernel of unknown version
+        record->state = STATE_RUNNABLE;
+        record->detail = id_of(row->state.waker);
+        record->is_flagged = row->state.irq == FLAG_YES;
+    } else if (first == 'D') {
+        record->state = STATE_UNINTERRUPTIBLE;
+        record->detail = (int32_t)row->state.blocked_on;
+        record->is_flagged = row->state.io_wait == FLAG_YES;
+    } else if (first == 'X' || first == 'Z' || first == 'x' || first == 0) {
+        record->state = first && row->dur >= 0 ? STATE_SLEEPING : STATE_UNRECORDED;
+    }
+}
+
+void states_add(Timeline *timeline, Thread *thread, const Row *row)
+{
+    PageStore *pages = &timeline->pages;
+    // Only a thread's last row is open because the trace ended. Any other lost its end.
+    if (thread->states_end == INT64_MAX)
+        TRACK_AT(pages, &thread->states, StateRecord, thread->states.count - 1).state =
+            STATE_UNRECORDED;
+    else if (thread->states_end < row->ts && thread->states.count > 0)
+        *TRACK_ADD(pages, &thread->states, StateRecord) = (StateRecord){.ts = thread->states_end};
+    StateRecord *record = TRACK_ADD(pages, &thread->states, StateRecord);
+    fill_record(record, row);
+    char first = record->letters[0];
+    thread->has_ended = first == 'X' || first == 'Z' || first == 'x';
+    thread->states_end = row_range(row, thread->has_ended ? row->ts : INT64_MAX).end;
+    timeline->has_wakers |= row->state.waker != ROW_NONE;
+    timeline->states.end = MAX(timeline->states.end, row_range(row, row->ts).end);
+}
+
+Span states_at(Timeline *timeline, Thread *thread, int64_t ts)
+{
+    PageStore *pages = &timeline->pages;
+    size_t next = TRACK_COUNT_UNTIL(pages, &thread->states, StateRecord, ts);
+    StateRecord record =
+        next ? TRACK_AT(pages, &thread->states, StateRecord, next - 1) : (StateRecord){.ts = -1};
+    // A last state that is open lasted to the end, unless the event that ended it may be lost.
+    int64_t last_end = thread->states_end < INT64_MAX ? thread->states_end
+                       : timeline->has_loss           ? record.ts
+                                                      : timeline->states.end;
+    StateRecord after = {.ts = next ? last_end : INT64_MAX};
+    if (next < thread->states.count) {
+        after = TRACK_AT(pages, &thread->states, StateRecord, next);
+    } else if (next && ts >= last_end) {
+        record = (StateRecord){.ts = last_end};
+        after.ts = INT64_MAX;
+    }
+    Span span = {{record.ts, after.ts},
+                 record.state,
+                 TIMELINE_NO_ID,
+                 TIMELINE_NO_ID,
+                 .ends_in_a_run = after.state == STATE_RUNNING};
+    memcpy(span.letters, record.letters, sizeof record.letters);
+    if (after.state == STATE_RUNNABLE)
+        span.waker = after.is_flagged ? 0 : after.detail;
+    if (span.state == STATE_RUNNING) {
+        span.cpu = record.detail;
+    } else if (span.state == STATE_RUNNABLE) {
+        span.is_woken = record.detail != TIMELINE_NO_ID;
+        span.is_irq = record.is_flagged;
+    } else if (span.state == STATE_UNINTERRUPTIBLE) {
+        span.function = (Name)record.detail;
+        span.is_io_wait = record.is_flagged;
+    }
+    return span;
+}
+
+void states_sum(Timeline *timeline, Thread *thread, Range range, int64_t ns[STATE_COUNT])
+{
+    for (int64_t ts = range.ts; ts < range.end;) {
+        Span span = states_at(timeline, thread, ts);
+        ns[span.state] += MIN(span.range.end, range.end) - ts;
+        ts = span.range.end;
+    }
+}
+
+bool states_was_woken_by(Timeline *timeline, const Span *sleep, Thread *other)
+{
+    if (sleep->waker != TIMELINE_NO_ID)
+        return sleep->waker == other->tid;
+    Span last = states_at(timeline, other, sleep->range.end - 1);
+    return states_is_awake(last.state) ||
+           (last.state == STATE_SLEEPING &&
+            last.range.ts > MAX(sleep->range.ts, sleep->range.end - WAKER_SLACK_NS));
+}

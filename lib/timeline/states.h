@@ -1,0 +1,56 @@
+// The states of a thread over time.
+#ifndef TIMELINE_STATES_H
+#define TIMELINE_STATES_H
+
+#include "timeline/timeline.h"
+
+typedef enum {
+    STATE_UNRECORDED,
+    STATE_RUNNING,
+    STATE_RUNNABLE,
+    STATE_SLEEPING,
+    STATE_UNINTERRUPTIBLE,
+    STATE_COUNT
+} ThreadState;
+
+// It lasts until the next one.
+typedef struct {
+    int64_t ts;
+    int32_t detail; // running: the CPU; runnable: the waker's tid; uninterruptible: a Name
+    char letters[3];
+    uint8_t state : 3;
+    bool is_flagged : 1; // runnable: by an interrupt; uninterruptible: it waits for I/O
+} StateRecord;
+
+// All the time for which a thread stays in one state.
+typedef struct {
+    Range range;
+    ThreadState state;
+    int32_t cpu;   // while it runs, or TIMELINE_NO_ID
+    int32_t waker; // the tid that ended it: 0 for an interrupt, or TIMELINE_NO_ID
+    Name function; // in which it is uninterruptible
+    bool is_io_wait;
+    bool is_woken;      // runnable after a wait, and not preempted
+    bool is_irq;        // and that by an interrupt
+    bool ends_in_a_run; // with no time on a run queue between
+    char letters[4];    // the state as the kernel spells it
+} Span;
+
+// Adds a state row.
+void states_add(Timeline *timeline, Thread *thread, const Row *row);
+
+// A gap is STATE_UNRECORDED.
+Span states_at(Timeline *timeline, Thread *thread, int64_t ts);
+
+static inline bool states_is_awake(ThreadState state)
+{
+    return state != STATE_SLEEPING && state != STATE_UNRECORDED;
+}
+
+// Adds the time that the thread spent in each state.
+void states_sum(Timeline *timeline, Thread *thread, Range range, int64_t ns[STATE_COUNT]);
+
+// Whether that thread ended the sleep. Without wakers, it did if it was awake just before.
+bool states_was_woken_by(Timeline *timeline, const Span *sleep, Thread *other);
+
+#endif

@@ -1,0 +1,78 @@
+// A track is records of one size in the order of time, each of which starts with its ts.
+//
+// Only a track's newest page is in memory. Full ones go to a temporary file, and come back through
+// a small cache. So any time of a trace can be looked at, in memory that barely grows with it.
+#ifndef TIMELINE_TRACK_H
+#define TIMELINE_TRACK_H
+
+#include "base/spool.h"
+
+enum { TRACK_PAGE_SIZE = 4096, TRACK_CACHED_PAGES = 512 };
+
+// The full pages of many tracks. It starts as {0}.
+typedef struct {
+    Spool spool;
+    char *cache;
+    uint32_t cached[TRACK_CACHED_PAGES]; // page numbers, from 1
+} PageStore;
+
+typedef struct {
+    int64_t ts; // of its first record
+    uint32_t number;
+} PageEntry;
+
+// It starts as {0}.
+typedef struct {
+    char *newest;
+    PageEntry *pages;
+    uint32_t count;
+    uint32_t hint; // the last search's answer, which the next one is usually near
+} Track;
+
+void track_make_room(PageStore *store, Track *track, size_t size);
+void track_fetch_page(PageStore *store, uint32_t number);
+
+// Returns room for a record. The newest record stays there until the next is added.
+ALWAYS_INLINE void *track_add(PageStore *store, Track *track, size_t size)
+{
+    size_t at = track->count % (TRACK_PAGE_SIZE / size);
+    if ((at & (at - 1)) == 0)
+        track_make_room(store, track, size);
+    track->count++;
+    return track->newest + at * size;
+}
+
+// It is valid until the next call with `store`.
+ALWAYS_INLINE void *track_at(PageStore *store, const Track *track, size_t size, size_t index)
+{
+    size_t per_page = TRACK_PAGE_SIZE / size;
+    if (index / per_page == (track->count - 1) / per_page)
+        return track->newest + index % per_page * size;
+    uint32_t number = track->pages[index / per_page].number;
+    if (store->cached[number % TRACK_CACHED_PAGES] != number)
+        track_fetch_page(store, number);
+    return store->cache + (size_t)(number % TRACK_CACHED_PAGES) * TRACK_PAGE_SIZE +
+           index % per_page * size;
+}
+
+size_t track_search(PageStore *store, const Track *track, size_t size, int64_t ts);
+
+// How many records have a time of at most `ts`.
+ALWAYS_INLINE size_t track_count_until(PageStore *store, Track *track, size_t size, int64_t ts)
+{
+    size_t at = track->hint;
+    if (at == 0 || *(const int64_t *)track_at(store, track, size, at - 1) <= ts)
+        for (size_t end = at + 3; at < end; at++)
+            if (at == track->count || *(const int64_t *)track_at(store, track, size, at) > ts)
+                return track->hint = (uint32_t)at;
+    return track->hint = (uint32_t)track_search(store, track, size, ts);
+}
+
+#define TRACK_ADD(store, track, type) ((type *)track_add(store, track, sizeof(type)))
+#define TRACK_AT(store, track, type, index) (*(type *)track_at(store, track, sizeof(type), index))
+#define TRACK_COUNT_UNTIL(store, track, type, ts) track_count_until(store, track, sizeof(type), ts)
+
+void track_free(Track *track);
+void track_free_store(PageStore *store);
+
+#endif
