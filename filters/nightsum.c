@@ -9,36 +9,36 @@
 #include "tsv/writer.h"
 
 #define STEPS "plan|state|history|compare|check|page|verdict"
-typedef enum { PLAN, STATE, HISTORY, COMPARISON, CHECK, PAGE, VERDICT } Step;
+typedef enum { PLAN, STATE, HISTORY, COMPARISON, CHECK, PAGE, VERDICT } NightlyStep;
 
-static int take_step(Night *night, Step step, const char *style)
+static int take_step(NightlyJob *job, NightlyStep step, const char *style)
 {
-    traces_scan(night);
+    traces_scan(job);
     if (step != PLAN && step != STATE)
-        history_load(night);
-    Outcome outcome = step == PAGE || step == VERDICT ? outcome_find(night) : (Outcome){0};
+        history_load(job);
+    Outcome outcome = step == PAGE || step == VERDICT ? outcome_find(job) : (Outcome){0};
     Buffer out = {0};
     switch (step) {
     case PLAN:
-        plan_append_makefile(&out, night);
+        plan_append_makefile(&out, job);
         break;
     case STATE:
-        plan_append_state(&out, night);
+        plan_append_state(&out, job);
         break;
     case HISTORY:
-        history_write(night);
+        history_write(job);
         break;
     case COMPARISON:
-        findings_write_comparison(night);
+        findings_write_comparison(job);
         break;
     case CHECK:
-        findings_write_check(night);
+        findings_write_check(job);
         break;
     case PAGE:
-        report_append(&out, night, &outcome, style);
+        report_append(&out, job, &outcome, style);
         break;
     case VERDICT:
-        outcome_append_text(&out, night, &outcome);
+        outcome_append_text(&out, job, &outcome);
         break;
     }
     tsv_write_bytes(buffer_text(&out));
@@ -51,8 +51,8 @@ static int take_step(Night *night, Step step, const char *style)
 
 int main(int argc, char **argv)
 {
-    Night night = {0};
-    NightOptions *chosen = &night.options;
+    NightlyJob job = {0};
+    NightlyOptions *chosen = &job.options;
     const char *alpha = NULL;
     const char *min_delta = NULL;
     const char *style = NULL;
@@ -60,7 +60,7 @@ int main(int argc, char **argv)
         {'t', "traces", "DIR", "a folder of traces for each build", .value = &chosen->traces},
         {'o', "out", "DIR", "the results so far", .value = &chosen->out},
         {'p', "process", "PROCESS", "the app under test", .value = &chosen->process},
-        {0, "baseline", "BUILD", "what to hold the newest against", .value = &chosen->baseline},
+        {0, "baseline", "BUILD", "what to compare the newest with", .value = &chosen->baseline},
         {0, "budgets", "FILE", "limits, as for tsvcheck", .value = &chosen->budgets},
         {0, "headlines", "LIST", "more measures that can fail the job",
          .value = &chosen->headlines},
@@ -81,12 +81,12 @@ int main(int argc, char **argv)
     Words words = cli_parse(&cli, argc, argv);
     if (words.count != 1 || !chosen->traces || !chosen->out)
         fail_usage("give --traces, --out and one step");
-    Step step = (Step)cli_choice("the step", words.items[0], STEPS);
+    NightlyStep step = (NightlyStep)cli_choice("the step", words.items[0], STEPS);
     chosen->criteria = change_criteria(alpha ? alpha : "0.01", min_delta ? min_delta : "2");
     if (chosen->headlines)
         headlines_check(chosen->headlines);
 
-    int status = take_step(&night, step, style);
-    night_free(&night);
+    int status = take_step(&job, step, style);
+    job_free(&job);
     return status;
 }

@@ -12,7 +12,7 @@ int main(int argc, char **argv)
     const Cli cli = {
         .name = "tsvcheck",
         .synopsis = "[-s NAME] BUDGETS [FILE...]",
-        .summary = "Hold a summary against budgets, which are rows of: name measure min max.\n"
+        .summary = "Check a summary against budgets, which are rows of: name measure min max.\n"
                    "The status is 3 if one is broken.",
         .example = "pftrace2tsv trace.pftrace | janksum | tsvcheck budgets.tsv",
         .options = options,

@@ -17,7 +17,7 @@ int main(int argc, char **argv)
         {'d', "min-delta", "PCT", "the least change that counts (0)", .value = &min_delta},
         {'a', "alpha", "P", "the greatest p-value that counts (0.05)", .value = &alpha},
         {'c', "check", NULL, "exit with status 3 if a measure is worse", .flag = &checks},
-        {0, "vs", NULL, "parts the old runs from the new ones", .operands_before = &old_count},
+        {0, "vs", NULL, "separates the old runs from the new ones", .operands_before = &old_count},
         {0},
     };
     const Cli cli = {
@@ -33,11 +33,11 @@ int main(int argc, char **argv)
         fail_usage("give the old runs, then --vs, then the new runs");
     comparison.criteria = change_criteria(alpha, min_delta);
 
-    ComparisonTally tally = comparison_write(files, old_count, &comparison);
+    ComparisonCounts counts = comparison_write(files, old_count, &comparison);
     tsv_finish();
-    if (checks && tally.judged == 0)
+    if (checks && counts.judged == 0)
         warning("nothing could be judged, so the check cannot fail; give at least %zu runs a side, "
                 "with rows in common",
                 change_runs_needed(&comparison.criteria));
-    return checks && tally.worse > 0 ? STATUS_CHECK_FAILED : STATUS_DONE;
+    return checks && counts.worse > 0 ? STATUS_CHECK_FAILED : STATUS_DONE;
 }

@@ -1,6 +1,4 @@
 // xctoc: what can be exported from an Instruments trace, going by its table of contents.
-#include "base/cli.h"
-#include "base/decompress.h"
 #include "tsv/writer.h"
 #include "xctrace/toc.h"
 
@@ -26,12 +24,6 @@ int main(int argc, char **argv)
         fail_usage("--info lists runs and --schema chooses tables; give one of them");
 
     tsv_pass_failure_on();
-    Toc *toc = toc_start(&options);
-    for (size_t i = 0; i < MAX(files.count, 1); i++) {
-        Input *input = decompress_if_packed(input_open(files.count ? files.items[i] : NULL));
-        toc_read(toc, input);
-        input_close(input);
-    }
-    toc_finish(toc);
+    toc_write(files, options);
     return tsv_finish();
 }

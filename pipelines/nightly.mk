@@ -1,4 +1,4 @@
-# The nightly job: summarises new traces, holds the newest build against a baseline, writes
+# The nightly job: summarises new traces, compares the newest build with a baseline, writes
 # OUT/index.html, and then fails if something is worse. See tabtrace-nightly(7).
 #
 #     make -j8 -f nightly.mk TRACES=DIR OUT=DIR [PROCESS=NAME] [BASELINE=NAME] [BUDGETS=FILE]

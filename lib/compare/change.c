@@ -3,7 +3,7 @@
 #include "base/cli.h"
 #include "base/format.h"
 #include "compare/ranksum.h"
-#include "table/figure.h"
+#include "table/rounding.h"
 #include "tsv/writer.h"
 
 Criteria change_criteria(const char *alpha, const char *min_delta)
@@ -26,43 +26,43 @@ size_t change_runs_needed(const Criteria *criteria)
     return runs;
 }
 
-static Verdict judge(const Change *change, const Criteria *criteria, bool more_is_better)
+static ChangeVerdict judge(const Change *change, const Criteria *criteria, bool more_is_better)
 {
     if (change->runs[SIDE_OLD] == 0)
-        return VERDICT_ADDED;
+        return CHANGE_ADDED;
     if (change->runs[SIDE_NEW] == 0)
-        return VERDICT_REMOVED;
+        return CHANGE_REMOVED;
     if (ranksum_least_p(change->runs[SIDE_OLD], change->runs[SIDE_NEW]) > criteria->alpha)
-        return VERDICT_TOO_FEW;
+        return CHANGE_TOO_FEW;
     if (change->p_value > criteria->alpha || change->delta == 0 ||
         fabs(change->delta_pct) < criteria->min_delta_pct)
-        return VERDICT_SAME;
-    return (change->delta > 0) == more_is_better ? VERDICT_BETTER : VERDICT_WORSE;
+        return CHANGE_SAME;
+    return (change->delta > 0) == more_is_better ? CHANGE_BETTER : CHANGE_WORSE;
 }
 
-static Change measure_change(const Series *series, RankSum *test)
+static Change measure_change(const RunValues *series, RankSum *test)
 {
     Change change = {.p_value = NAN};
     for (int side = 0; side < SIDE_COUNT; side++) {
         change.runs[side] = series->sides[side].count;
-        change.medians[side] = pool_median(&series->sides[side]);
+        change.medians[side] = runset_median(&series->sides[side]);
     }
     double old = change.medians[SIDE_OLD];
     double new = change.medians[SIDE_NEW];
-    change.delta = figure_difference(new, old);
+    change.delta = rounding_difference(new, old);
     change.delta_pct =
-        old == 0 ? (new == 0 ? 0 : NAN) : figure_round(100 * change.delta / fabs(old));
+        old == 0 ? (new == 0 ? 0 : NAN) : rounding_value(100 * change.delta / fabs(old));
     change.size = fabs(isnan(old) ? new : isnan(new) ? old : change.delta);
     if (!isnan(change.delta))
         change.p_value = ranksum_p(test, &series->sides[SIDE_OLD], &series->sides[SIDE_NEW]);
     return change;
 }
 
-static int most_telling_first(const void *left, const void *right)
+static int by_verdict_and_size(const void *left, const void *right)
 {
     const Change *a = left;
     const Change *b = right;
-    int order = COMPARE(MIN(a->verdict, VERDICT_SAME), MIN(b->verdict, VERDICT_SAME));
+    int order = COMPARE(MIN(a->verdict, CHANGE_SAME), MIN(b->verdict, CHANGE_SAME));
     if (order == 0)
         order = COMPARE(b->size, a->size);
     if (order == 0)
@@ -70,22 +70,22 @@ static int most_telling_first(const void *left, const void *right)
     return order ? order : COMPARE(a->measure, b->measure);
 }
 
-static void add_measure(Changes *changes, Pool *pool, uint32_t measure, const Criteria *criteria)
+static void add_measure(Changes *changes, RunSet *set, uint32_t measure, const Criteria *criteria)
 {
-    Text name = intern_text(&pool->layout->measures, measure);
+    Text name = intern_text(&set->layout->measures, measure);
     bool is_listed =
         criteria->more_is_better && intern_find(criteria->more_is_better, name) != INTERN_ABSENT;
     RankSum test = {0};
     size_t first = changes->count;
     double largest = 0;
-    for (uint32_t key = 0; key < intern_count(&pool->keys); key++) {
-        Change change = measure_change(pool_series(pool, key, measure), &test);
+    for (uint32_t key = 0; key < intern_count(&set->keys); key++) {
+        Change change = measure_change(runset_values(set, key, measure), &test);
         if (change.runs[SIDE_OLD] + change.runs[SIDE_NEW] == 0)
             continue;
         change.key = key;
         change.measure = measure;
         change.verdict = judge(&change, criteria,
-                               is_listed || summary_more_is_better(pool_name(pool, key), name));
+                               is_listed || summary_more_is_better(runset_name(set, key), name));
         largest =
             fmax(largest, fmax(fabs(change.medians[SIDE_OLD]), fabs(change.medians[SIDE_NEW])));
         ARRAY_PUSH(changes, change);
@@ -95,12 +95,12 @@ static void add_measure(Changes *changes, Pool *pool, uint32_t measure, const Cr
     ranksum_free(&test);
 }
 
-Changes change_find_all(Pool *pool, const Criteria *criteria)
+Changes change_find_all(RunSet *set, const Criteria *criteria)
 {
     Changes changes = {0};
-    for (uint32_t measure = 0; measure < intern_count(&pool->layout->measures); measure++)
-        add_measure(&changes, pool, measure, criteria);
-    ARRAY_SORT(&changes, most_telling_first);
+    for (uint32_t measure = 0; measure < intern_count(&set->layout->measures); measure++)
+        add_measure(&changes, set, measure, criteria);
+    ARRAY_SORT(&changes, by_verdict_and_size);
     return changes;
 }
 
@@ -113,7 +113,7 @@ static int decimals_of_p(double p)
     return decimals;
 }
 
-void change_put(const Change *change, const Layout *layout)
+void change_put(const Change *change, const TableLayout *layout)
 {
     static const char *const verdicts[] = {"worse",   "better", "same",
                                            "too-few", "added",  "removed"};

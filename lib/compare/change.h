@@ -1,19 +1,19 @@
-// What changed between the two sides of a pool, and whether it is more than noise.
+// What changed between the two sides of a run set, and whether it is more than noise.
 #ifndef COMPARE_CHANGE_H
 #define COMPARE_CHANGE_H
 
-#include "compare/pool.h"
+#include "compare/runset.h"
 
 #define CHANGE_COLUMNS "measure old new delta_pct p_value verdict delta old_runs new_runs"
 
 typedef enum {
-    VERDICT_WORSE,
-    VERDICT_BETTER,
-    VERDICT_SAME,
-    VERDICT_TOO_FEW,
-    VERDICT_ADDED,
-    VERDICT_REMOVED
-} Verdict;
+    CHANGE_WORSE,
+    CHANGE_BETTER,
+    CHANGE_SAME,
+    CHANGE_TOO_FEW,
+    CHANGE_ADDED,
+    CHANGE_REMOVED
+} ChangeVerdict;
 
 typedef struct {
     double alpha;                 // the greatest p-value that counts as a change
@@ -27,7 +27,7 @@ typedef struct {
     size_t runs[SIDE_COUNT];
     double delta, delta_pct, p_value;
     double size; // the delta as a share of the measure's largest value, which orders the rows
-    Verdict verdict;
+    ChangeVerdict verdict;
 } Change;
 
 typedef ARRAY(Change) Changes;
@@ -38,10 +38,10 @@ Criteria change_criteria(const char *alpha, const char *min_delta);
 // The fewest runs a side that can show a change.
 size_t change_runs_needed(const Criteria *criteria);
 
-// The worse ones, the better ones and then the others, each largest first. The pool is finished.
-Changes change_find_all(Pool *pool, const Criteria *criteria);
+// The worse ones, the better ones and then the others, each largest first. After runset_finish.
+Changes change_find_all(RunSet *set, const Criteria *criteria);
 
 // Adds CHANGE_COLUMNS to the output's row.
-void change_put(const Change *change, const Layout *layout);
+void change_put(const Change *change, const TableLayout *layout);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "tsv/writer.h"
 
-static void write_header(const Layout *layout)
+static void write_header(const TableLayout *layout)
 {
     tsv_begin();
     for (uint32_t i = 0; i < intern_count(&layout->key); i++)
@@ -13,24 +13,24 @@ static void write_header(const Layout *layout)
     tsv_end_row();
 }
 
-static ComparisonTally write_changes(Pool *pool, const Criteria *criteria)
+static ComparisonCounts write_changes(RunSet *set, const Criteria *criteria)
 {
-    ComparisonTally tally = {0};
-    Changes changes = change_find_all(pool, criteria);
-    write_header(pool->layout);
+    ComparisonCounts counts = {0};
+    Changes changes = change_find_all(set, criteria);
+    write_header(set->layout);
     for (size_t i = 0; i < changes.count; i++) {
         const Change *change = &changes.items[i];
         Text cell;
-        for (Text rest = intern_text(&pool->keys, change->key);
+        for (Text rest = intern_text(&set->keys, change->key);
              rest.size > 0 && text_split(&rest, '\t', &cell);)
             tsv_put_cell(cell);
-        change_put(change, pool->layout);
+        change_put(change, set->layout);
         tsv_end_row();
-        tally.worse += change->verdict == VERDICT_WORSE;
-        tally.judged += change->verdict <= VERDICT_SAME;
+        counts.worse += change->verdict == CHANGE_WORSE;
+        counts.judged += change->verdict <= CHANGE_SAME;
     }
     free(changes.items);
-    return tally;
+    return counts;
 }
 
 static Sheet read_run(const char *path)
@@ -43,27 +43,27 @@ static Sheet read_run(const char *path)
     return sheet_read(table);
 }
 
-ComparisonTally comparison_write(Words files, size_t old_count, const ComparisonOptions *options)
+ComparisonCounts comparison_write(Words files, size_t old_count, const ComparisonOptions *options)
 {
     Sheet *runs = memory_zeroed(files.count, sizeof *runs);
     for (size_t i = 0; i < files.count; i++)
         runs[i] = read_run(files.items[i]);
-    Layout layout = layout_make(runs, files.count, options->key, options->measures);
+    TableLayout layout = layout_make(runs, files.count, options->key, options->measures);
     Intern more_is_better = {0};
     if (options->more_is_better)
         layout_add_typed(&more_is_better, runs, options->more_is_better, "give -b one of those");
-    Pool pool = {.layout = &layout};
+    RunSet set = {.layout = &layout};
     for (size_t i = 0; i < files.count; i++) {
-        pool_add_run(&pool, i < old_count ? SIDE_OLD : SIDE_NEW, &runs[i]);
+        runset_add_run(&set, i < old_count ? SIDE_OLD : SIDE_NEW, &runs[i]);
         sheet_free(&runs[i]);
     }
     free(runs);
-    pool_finish(&pool);
+    runset_finish(&set);
     Criteria criteria = options->criteria;
     criteria.more_is_better = &more_is_better;
-    ComparisonTally tally = write_changes(&pool, &criteria);
+    ComparisonCounts counts = write_changes(&set, &criteria);
     intern_free(&more_is_better);
-    pool_free(&pool);
+    runset_free(&set);
     layout_free(&layout);
-    return tally;
+    return counts;
 }

@@ -11,9 +11,9 @@ typedef struct {
 
 typedef struct {
     size_t worse, judged;
-} ComparisonTally;
+} ComparisonCounts;
 
 // The first `old_count` files are the old runs. Each side has at least one.
-ComparisonTally comparison_write(Words files, size_t old_count, const ComparisonOptions *options);
+ComparisonCounts comparison_write(Words files, size_t old_count, const ComparisonOptions *options);
 
 #endif

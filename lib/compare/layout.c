@@ -6,7 +6,7 @@
 typedef struct {
     const Sheet *runs;
     size_t count;
-} Runs;
+} RunSheets;
 
 void layout_add_typed(Intern *columns, const Sheet *sheet, const char *typed, const char *remedy)
 {
@@ -23,7 +23,7 @@ static void add_those_present(Intern *columns, const Sheet *sheet, const char *n
             intern_add(columns, name);
 }
 
-static bool varies_within_a_run(Runs runs, const char *column)
+static bool varies_within_a_run(RunSheets runs, const char *column)
 {
     for (const Sheet *run = runs.runs; run < runs.runs + runs.count; run++)
         for (size_t row = 1; row < run->row_count; row++)
@@ -33,7 +33,7 @@ static bool varies_within_a_run(Runs runs, const char *column)
 }
 
 // Instruments numbers a GPU anew at each boot, so the number is a key only among several.
-static void add_summary_key(Layout *layout, Runs runs, const Summary *summary)
+static void add_summary_key(TableLayout *layout, RunSheets runs, const Summary *summary)
 {
     add_those_present(&layout->key, runs.runs, summary->key);
     if (varies_within_a_run(runs, "gpu"))
@@ -41,7 +41,7 @@ static void add_summary_key(Layout *layout, Runs runs, const Summary *summary)
 }
 
 // A few texts among numbers are mistakes, which are reported when the numbers are read.
-static bool is_text_column(Runs runs, Text name)
+static bool is_text_column(RunSheets runs, Text name)
 {
     size_t texts = 0;
     size_t numbers = 0;
@@ -56,7 +56,7 @@ static bool is_text_column(Runs runs, Text name)
     return texts > 0 && texts >= numbers;
 }
 
-static void add_key(Layout *layout, Runs runs)
+static void add_key(TableLayout *layout, RunSheets runs)
 {
     const Sheet *first = runs.runs;
     // The groups of tsvstat may be numbers, such as a cpu.
@@ -69,7 +69,7 @@ static void add_key(Layout *layout, Runs runs)
     }
 }
 
-static void add_measures(Layout *layout, Runs runs)
+static void add_measures(TableLayout *layout, RunSheets runs)
 {
     for (size_t i = 0; i < runs.runs->names.count; i++) {
         Text name = runs.runs->names.items[i];
@@ -85,22 +85,22 @@ static void require_all(const Sheet *run, const Intern *columns)
         sheet_require(run, intern_text(columns, i), "compare tables of one kind");
 }
 
-Layout layout_make(const Sheet *runs, size_t run_count, const char *key, const char *measures)
+TableLayout layout_make(const Sheet *runs, size_t run_count, const char *key, const char *measures)
 {
     const Summary *summary = summary_of(runs);
-    Layout layout = {.is_additive = summary && summary->is_additive};
+    TableLayout layout = {.is_additive = summary && summary->is_additive};
     if (key)
         layout_add_typed(&layout.key, runs, key, "give -k one of those");
     else if (summary)
-        add_summary_key(&layout, (Runs){runs, run_count}, summary);
+        add_summary_key(&layout, (RunSheets){runs, run_count}, summary);
     else
-        add_key(&layout, (Runs){runs, run_count});
+        add_key(&layout, (RunSheets){runs, run_count});
     if (measures)
         layout_add_typed(&layout.measures, runs, measures, "give -m one of those");
     else if (summary)
         add_those_present(&layout.measures, runs, summary->measures);
     else
-        add_measures(&layout, (Runs){runs, run_count});
+        add_measures(&layout, (RunSheets){runs, run_count});
     if (intern_count(&layout.measures) == 0)
         fail("%s: no column holds numbers to compare; give summaries, or name a column with -m",
              runs->file);
@@ -111,15 +111,15 @@ Layout layout_make(const Sheet *runs, size_t run_count, const char *key, const c
     return layout;
 }
 
-Layout layout_of_summary(const Sheet *sheet, const Summary *summary)
+TableLayout layout_of_summary(const Sheet *sheet, const Summary *summary)
 {
-    Layout layout = {.is_additive = summary->is_additive};
-    add_summary_key(&layout, (Runs){sheet, 1}, summary);
-    add_measures(&layout, (Runs){sheet, 1});
+    TableLayout layout = {.is_additive = summary->is_additive};
+    add_summary_key(&layout, (RunSheets){sheet, 1}, summary);
+    add_measures(&layout, (RunSheets){sheet, 1});
     return layout;
 }
 
-void layout_free(Layout *layout)
+void layout_free(TableLayout *layout)
 {
     intern_free(&layout->key);
     intern_free(&layout->measures);

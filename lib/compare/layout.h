@@ -7,18 +7,18 @@
 typedef struct {
     Intern key, measures; // names of columns
     bool is_additive;
-} Layout;
+} TableLayout;
 
 // The layout of these runs of one table. `key` and `measures` are what the user typed, with
 // commas between the names, or NULL for those of the summary, or else for what the cells show.
-Layout layout_make(const Sheet *runs, size_t run_count, const char *key, const char *measures);
+TableLayout layout_make(const Sheet *runs, size_t run_count, const char *key, const char *measures);
 
 // The key of one of our summaries, with every column of numbers as a measure.
-Layout layout_of_summary(const Sheet *sheet, const Summary *summary);
+TableLayout layout_of_summary(const Sheet *sheet, const Summary *summary);
 
 // Adds the columns that the user typed, or fails with `remedy` if the sheet lacks one.
 void layout_add_typed(Intern *columns, const Sheet *sheet, const char *typed, const char *remedy);
 
-void layout_free(Layout *layout);
+void layout_free(TableLayout *layout);
 
 #endif

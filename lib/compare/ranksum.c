@@ -95,10 +95,10 @@ double ranksum_p(RankSum *test, const Samples *a, const Samples *b)
 
 double ranksum_least_p(size_t a_count, size_t b_count)
 {
-    double deals = 1;
+    double splits = 1;
     for (size_t i = 1; i <= a_count; i++)
-        deals = deals * (double)(b_count + i) / (double)i;
-    return 2 / deals;
+        splits = splits * (double)(b_count + i) / (double)i;
+    return 2 / splits;
 }
 
 void ranksum_free(RankSum *test)

@@ -15,7 +15,7 @@ typedef struct {
     Samples ways; // how many choices of `chosen` ranks have each doubled sum
 } RankSum;
 
-// The share of all ways to deal the values to two such sides that part them at least as much.
+// The share of all ways to split the values into two such sides that differ at least as much.
 // Both sides are sorted, and neither is empty.
 double ranksum_p(RankSum *test, const Samples *a, const Samples *b);
 

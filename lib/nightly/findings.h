@@ -2,12 +2,12 @@
 #ifndef NIGHTLY_FINDINGS_H
 #define NIGHTLY_FINDINGS_H
 
-#include "nightly/night.h"
+#include "nightly/job.h"
 
 // compare.tsv: a row per scenario, table, name and measure.
-void findings_write_comparison(Night *night);
+void findings_write_comparison(NightlyJob *job);
 
 // check.tsv: a row per budget, and figure that it names.
-void findings_write_check(Night *night);
+void findings_write_check(NightlyJob *job);
 
 #endif

@@ -5,16 +5,16 @@
 
 typedef struct {
     Text table, measure, name;
-} Item;
+} HeadlineItem;
 
-const char *headlines_app(Night *night, const char *scenario)
+const char *headlines_app(NightlyJob *job, const char *scenario)
 {
-    if (night->options.process)
-        return night->options.process;
-    Runs runs = night_scenario(night_build(night, night->newest), scenario);
+    if (job->options.process)
+        return job->options.process;
+    Runs runs = job_scenario(job_build(job, job->newest), scenario);
     if (runs.first == runs.end)
-        runs = night_scenario(night_build(night, night->baseline), scenario);
-    const char *table = night_keep(night, TEXT("frames"));
+        runs = job_scenario(job_build(job, job->baseline), scenario);
+    const char *table = job_keep(job, TEXT("frames"));
     Intern processes = {0};
     Samples counts = {0};
     const char *app = "*";
@@ -46,7 +46,7 @@ bool headlines_is_of_app(const char *name, const char *app)
     return choice_matches(is_launch ? text_head(glob, text_find(glob, ":")) : glob, first);
 }
 
-bool headlines_include(const Night *night, const Figure *figure, const char *app)
+bool headlines_include(const NightlyJob *job, const Figure *figure, const char *app)
 {
     // The launcher often draws more frames than the app that it starts, so a guessed app does not
     // narrow the launches.
@@ -56,19 +56,19 @@ bool headlines_include(const Night *night, const Figure *figure, const char *app
     } defaults[] = {
         {"total", "avg_mw cpu_mw", false},
         {"frames", "cpu_p50_ms cpu_p90_ms overrun_p90_ms", true},
-        {"start", "ttid_ms ttfd_ms", night->options.process != NULL},
+        {"start", "ttid_ms ttfd_ms", job->options.process != NULL},
     };
     for (size_t i = 0; i < COUNT_OF(defaults); i++)
         if (strcmp(figure->table, defaults[i].table) == 0 &&
             text_lists(defaults[i].measures, text_of(figure->measure)) &&
             (!defaults[i].is_per_app || headlines_is_of_app(figure->name, app)))
             return true;
-    return headlines_name(night, figure);
+    return headlines_name(job, figure);
 }
 
-static Item parse_item(Text text)
+static HeadlineItem parse_item(Text text)
 {
-    Item item = {TEXT(""), TEXT(""), TEXT("*")};
+    HeadlineItem item = {TEXT(""), TEXT(""), TEXT("*")};
     text = text_trim(text);
     text_split(&text, ':', &item.table);
     text_split(&text, ':', &item.measure);
@@ -79,17 +79,17 @@ static Item parse_item(Text text)
 
 bool headlines_item_names(Text item, const Figure *figure)
 {
-    Item parts = parse_item(item);
+    HeadlineItem parts = parse_item(item);
     return text_is(parts.table, figure->table) && text_is(parts.measure, figure->measure) &&
            summaries_name_matches(parts.name, figure->name);
 }
 
-bool headlines_name(const Night *night, const Figure *figure)
+bool headlines_name(const NightlyJob *job, const Figure *figure)
 {
-    if (!night->options.headlines)
+    if (!job->options.headlines)
         return false;
     Text item;
-    for (Text rest = text_of(night->options.headlines); text_split(&rest, ',', &item);)
+    for (Text rest = text_of(job->options.headlines); text_split(&rest, ',', &item);)
         if (headlines_item_names(item, figure))
             return true;
     return false;
@@ -105,7 +105,7 @@ void headlines_check(const char *list)
 {
     Text item;
     for (Text rest = text_of(list); text_split(&rest, ',', &item);) {
-        Item parts = parse_item(item);
+        HeadlineItem parts = parse_item(item);
         if (!text_lists(SUMMARIES_TABLES, parts.table) || parts.measure.size == 0)
             fail_usage("the headline '%.*s' is not TABLE:MEASURE or TABLE:MEASURE:NAME, with one "
                        "of the tables " SUMMARIES_TABLES,

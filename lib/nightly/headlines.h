@@ -2,19 +2,19 @@
 #ifndef NIGHTLY_HEADLINES_H
 #define NIGHTLY_HEADLINES_H
 
-#include "nightly/night.h"
+#include "nightly/job.h"
 
 // The glob for the app under test in a scenario: the user's, else the process with the most
 // frames, else "*".
-const char *headlines_app(Night *night, const char *scenario);
+const char *headlines_app(NightlyJob *job, const char *scenario);
 
 // Whether a row of `frames` or `start` is of that app.
 bool headlines_is_of_app(const char *name, const char *app);
 
-bool headlines_include(const Night *night, const Figure *figure, const char *app);
+bool headlines_include(const NightlyJob *job, const Figure *figure, const char *app);
 
 // Whether the user's list names the figure.
-bool headlines_name(const Night *night, const Figure *figure);
+bool headlines_name(const NightlyJob *job, const Figure *figure);
 
 // Whether one item of that list, TABLE:MEASURE[:NAME], does.
 bool headlines_item_names(Text item, const Figure *figure);

@@ -23,82 +23,82 @@ static const struct {
     {"gpu", "mean"},
 };
 
-static bool is_kept(const Night *night, const Figure *figure)
+static bool is_kept(const NightlyJob *job, const Figure *figure)
 {
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         if (strcmp(figure->table, kept[i].table) == 0 &&
             text_lists(kept[i].measures, text_of(figure->measure)))
             return true;
-    return headlines_name(night, figure);
+    return headlines_name(job, figure);
 }
 
-static const char *keep_raw(Night *night, Text cell, Buffer *raw)
+static const char *keep_raw(NightlyJob *job, Text cell, Buffer *raw)
 {
     raw->size = 0;
     tsv_unescape(raw, cell);
-    return night_keep(night, buffer_text(raw));
+    return job_keep(job, buffer_text(raw));
 }
 
-static void read_row(Night *night, TsvReader *table, const int *columns, Buffer *raw)
+static void read_row(NightlyJob *job, TsvReader *table, const int *columns, Buffer *raw)
 {
     const char *names[TABLE];
     for (int i = BUILD; i < TABLE; i++) {
-        names[i] = keep_raw(night, tsv_cell(table, columns[i]), raw);
+        names[i] = keep_raw(job, tsv_cell(table, columns[i]), raw);
         if (!*names[i])
             tsv_fail(table, "this row lacks its build, scenario or run; correct or remove it");
     }
-    Run *run = night_run(night, names[BUILD], names[RUN], names[SCENARIO]);
-    Figure figure = {night_keep(night, tsv_trimmed(table, columns[TABLE])),
-                     night_keep(night, tsv_trimmed(table, columns[NAME])),
-                     night_keep(night, tsv_trimmed(table, columns[MEASURE])),
+    Run *run = job_run(job, names[BUILD], names[RUN], names[SCENARIO]);
+    Figure figure = {job_keep(job, tsv_trimmed(table, columns[TABLE])),
+                     job_keep(job, tsv_trimmed(table, columns[NAME])),
+                     job_keep(job, tsv_trimmed(table, columns[MEASURE])),
                      tsv_number(table, columns[VALUE])};
     if (isnan(figure.value))
         return;
     ARRAY_PUSH(&run->figures, figure);
-    night_list(&run->tables, figure.table);
+    strings_add(&run->tables, figure.table);
 }
 
-static void read_stored(Night *night, const char *path)
+static void read_stored(NightlyJob *job, const char *path)
 {
     TsvReader *table = tsv_open_file(path);
     int columns[COLUMN_COUNT] = {0};
     Text name;
     Text rest = TEXT(HISTORY_COLUMNS);
     for (int *column = columns; text_split(&rest, ' ', &name); column++)
-        *column = tsv_require(table, night_keep(night, name),
+        *column = tsv_require(table, job_keep(job, name),
                               "restore the file, or move it away to start a new history");
     Buffer raw = {0};
     while (tsv_next(table))
-        read_row(night, table, columns, &raw);
+        read_row(job, table, columns, &raw);
     buffer_free(&raw);
     tsv_close(table);
 }
 
-static void read_summaries(Night *night, Run *run, const char *kept_tables)
+static void read_summaries(NightlyJob *job, Run *run, const char *kept_tables)
 {
-    bool is_compared = run->build == night->newest || run->build == night->baseline;
+    bool is_compared = run->build == job->newest || run->build == job->baseline;
     if (run->files.count == 0 && !is_compared)
         return;
-    summaries_read_log(night, run);
+    summaries_read_log(job, run);
     if (run->is_done && !run->failure)
-        summaries_read_figures(night, run, is_compared ? SUMMARIES_TABLES : kept_tables);
+        summaries_read_figures(job, run, is_compared ? SUMMARIES_TABLES : kept_tables);
     if (!is_compared)
         sheet_free(&run->log);
 }
 
-void history_load(Night *night)
+void history_load(NightlyJob *job)
 {
-    const char *path = night_path(night, "history.tsv");
+    const char *path = job_path(job, "history.tsv");
     if (access(path, F_OK) == 0)
-        read_stored(night, path);
-    night_sort(night);
-    night_choose_builds(night);
+        read_stored(job, path);
+    job_sort(job);
+    job_choose_builds(job);
     Buffer tables = {0};
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         buffer_printf(&tables, "%s ", kept[i].table);
-    for (size_t i = 0; i < night->runs.count; i++)
-        read_summaries(night, &night->runs.items[i],
-                       night->options.headlines ? SUMMARIES_TABLES : buffer_string(&tables));
+    for (size_t i = 0; i < job->runs.count; i++)
+        read_summaries(job, &job->runs.items[i],
+                       job->options.headlines ? SUMMARIES_TABLES : buffer_string(&tables));
     buffer_free(&tables);
 }
 
@@ -114,14 +114,14 @@ static void write_row(const Run *run, const Figure *figure)
     tsv_end_row();
 }
 
-void history_write(const Night *night)
+void history_write(const NightlyJob *job)
 {
     tsv_write_header(HISTORY_COLUMNS);
-    for (const Run *run = night->runs.items; run < night->runs.items + night->runs.count; run++) {
+    for (const Run *run = job->runs.items; run < job->runs.items + job->runs.count; run++) {
         bool is_stored = !run->is_done || run->failure; // what was stored is never thinned out
         size_t written = 0;
         for (size_t i = 0; i < run->figures.count; i++)
-            if (is_stored || is_kept(night, &run->figures.items[i])) {
+            if (is_stored || is_kept(job, &run->figures.items[i])) {
                 write_row(run, &run->figures.items[i]);
                 written++;
             }

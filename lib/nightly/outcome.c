@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "base/input.h"
-#include "nightly/doubts.h"
 
 static Choice headlines_with(const Sheet *compare, const char *verdicts)
 {
@@ -15,10 +14,10 @@ static Choice headlines_with(const Sheet *compare, const char *verdicts)
 }
 
 // nightly.mk leaves the message in place of the table when the budgets are refused.
-static void read_check(Outcome *outcome, Night *night)
+static void read_check(Outcome *outcome, NightlyJob *job)
 {
-    const char *error_path = night_path(night, ".check-error");
-    outcome->check = sheet_read_if_there(night_path(night, "check.tsv"));
+    const char *error_path = job_path(job, ".check-error");
+    outcome->check = sheet_read_if_there(job_path(job, "check.tsv"));
     outcome->broken = choice_all(&outcome->check);
     choice_where_in(&outcome->broken, &outcome->check, "verdict", "over under missing");
     if (outcome->check.file || access(error_path, F_OK) != 0)
@@ -27,20 +26,20 @@ static void read_check(Outcome *outcome, Night *night)
     input_append_file(&error, error_path);
     Text message = text_trim(buffer_text(&error));
     text_skip(&message, "nightsum: ");
-    ARRAY_PUSH(&outcome->faults, night_keep(night, message));
+    ARRAY_PUSH(&outcome->faults, job_keep(job, message));
     buffer_free(&error);
 }
 
-Outcome outcome_find(Night *night)
+Outcome outcome_find(NightlyJob *job)
 {
-    Outcome outcome = {.compare = sheet_read_file(night_path(night, "compare.tsv"))};
+    Outcome outcome = {.compare = sheet_read_file(job_path(job, "compare.tsv"))};
     outcome.headlines = headlines_with(&outcome.compare, NULL);
     outcome.worse = headlines_with(&outcome.compare, "worse");
     Choice judged = headlines_with(&outcome.compare, "worse better same");
     outcome.judged = judged.count;
     free(judged.items);
-    read_check(&outcome, night);
-    doubts_add(&outcome, night);
+    read_check(&outcome, job);
+    outcome_add_warnings(&outcome, job);
     return outcome;
 }
 
@@ -51,25 +50,25 @@ int outcome_status(const Outcome *outcome)
     return outcome->worse.count + outcome->broken.count > 0 ? STATUS_CHECK_FAILED : STATUS_DONE;
 }
 
-static void add_reason(Buffer *reasons, Night *night, size_t count, const char *noun,
+static void add_reason(Buffer *reasons, NightlyJob *job, size_t count, const char *noun,
                        const char *state)
 {
     if (count > 0)
-        buffer_append_listed(
-            reasons, text_of(night_format(night, "%s %s", night_count(night, count, noun), state)));
+        buffer_append_listed(reasons,
+                             text_of(job_format(job, "%s %s", job_count(job, count, noun), state)));
 }
 
-const char *outcome_title(Night *night, const Outcome *outcome)
+const char *outcome_title(NightlyJob *job, const Outcome *outcome)
 {
     if (outcome_status(outcome) == STATUS_DONE)
         return outcome->judged > 0 ? "Passed: nothing got worse"
-               : night->baseline   ? "Not judged: no headline measure could be compared"
+               : job->baseline     ? "Not judged: no headline measure could be compared"
                                    : "Not judged: there is no baseline yet";
     Buffer reasons = {0};
-    add_reason(&reasons, night, outcome->worse.count, "measure", "worse");
-    add_reason(&reasons, night, outcome->broken.count, "budget", "broken");
-    add_reason(&reasons, night, outcome->faults.count, "fault", "in the input");
-    const char *title = night_format(night, "Failed: %s", buffer_string(&reasons));
+    add_reason(&reasons, job, outcome->worse.count, "measure", "worse");
+    add_reason(&reasons, job, outcome->broken.count, "budget", "broken");
+    add_reason(&reasons, job, outcome->faults.count, "fault", "in the input");
+    const char *title = job_format(job, "Failed: %s", buffer_string(&reasons));
     buffer_free(&reasons);
     return title;
 }
@@ -85,7 +84,7 @@ static void append_row(Buffer *out, const Sheet *sheet, size_t row, const char *
     buffer_append_char(out, '\n');
 }
 
-void outcome_append_text(Buffer *out, Night *night, const Outcome *outcome)
+void outcome_append_text(Buffer *out, NightlyJob *job, const Outcome *outcome)
 {
     // Pairs of a text and the column that follows it.
     static const char *const change[] = {"  ",   "verdict", ": ",      "scenario", ", ",
@@ -94,8 +93,8 @@ void outcome_append_text(Buffer *out, Night *night, const Outcome *outcome)
     static const char *const budget[] = {"  budget ", "verdict", ": ",      "scenario", ", ",
                                          "name",      ", ",      "measure", " ",        "value",
                                          ", min ",    "min",     ", max ",  "max",      NULL};
-    buffer_printf(out, "%s%s%s. %s\n", night->newest, night->baseline ? " against " : "",
-                  night->baseline ? night->baseline : "", outcome_title(night, outcome));
+    buffer_printf(out, "%s%s%s. %s\n", job->newest, job->baseline ? " against " : "",
+                  job->baseline ? job->baseline : "", outcome_title(job, outcome));
     for (size_t i = 0; i < outcome->worse.count; i++)
         append_row(out, &outcome->compare, outcome->worse.items[i], change);
     for (size_t i = 0; i < outcome->broken.count; i++)
@@ -104,7 +103,7 @@ void outcome_append_text(Buffer *out, Night *night, const Outcome *outcome)
         buffer_printf(out, "  fault: %s\n", outcome->faults.items[i]);
     for (size_t i = 0; i < outcome->notes.count; i++)
         buffer_printf(out, "  note: %s\n", outcome->notes.items[i]);
-    buffer_printf(out, "The report is %s\n", night_path(night, "index.html"));
+    buffer_printf(out, "The report is %s\n", job_path(job, "index.html"));
 }
 
 void outcome_free(Outcome *outcome)

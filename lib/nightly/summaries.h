@@ -2,22 +2,25 @@
 #ifndef NIGHTLY_SUMMARIES_H
 #define NIGHTLY_SUMMARIES_H
 
-#include "nightly/night.h"
+#include "nightly/job.h"
 
 // The tables that have figures, in the order of the comparison.
 #define SUMMARIES_TABLES "total frames start subsystems rails battery blame freq causes gpu heavy"
 
-// What parts the cells of a key in a figure's name, as in "com.example.feed / cold".
-#define SUMMARIES_NAME_JOINT " / "
+// What separates the cells of a key in a figure's name, as in "com.example.feed / cold".
+#define SUMMARIES_NAME_SEPARATOR " / "
 
 // Sets the run's log, is_done and failure.
-void summaries_read_log(Night *night, Run *run);
+void summaries_read_log(NightlyJob *job, Run *run);
+
+// Whether that row of the log has the status.
+bool summaries_have_status(const Run *run, size_t row, const char *status);
 
 // Whether the log says that this table was made.
 bool summaries_have(const Run *run, Text table);
 
 // Replaces the run's figures with every number in these tables, which are separated by spaces.
-void summaries_read_figures(Night *night, Run *run, const char *tables);
+void summaries_read_figures(NightlyJob *job, Run *run, const char *tables);
 
 // The first cell of the key that a figure's name was made of.
 Text summaries_first_cell(const char *name);

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "base/version.h"
-#include "table/natural.h"
 
 #ifdef __APPLE__
 #define MODIFIED_NS(status) (status).st_mtimensec
@@ -61,32 +60,26 @@ static Text scenario_of(Text run)
     return scenario.size > 0 ? scenario : TEXT("run");
 }
 
-const char *traces_stamp(Night *night, const char *path)
+const char *traces_stamp(NightlyJob *job, const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0)
         return "absent";
-    return night_format(night, "%lld@%lld.%09ld", (long long)status.st_size,
-                        (long long)status.st_mtime, (long)MODIFIED_NS(status));
+    return job_format(job, "%lld@%lld.%09ld", (long long)status.st_size, (long long)status.st_mtime,
+                      (long)MODIFIED_NS(status));
 }
 
-static int by_name(const void *left, const void *right)
-{
-    return natural_compare(text_of(*(const char *const *)left),
-                           text_of(*(const char *const *)right));
-}
-
-static Names list_folder(Night *night, const char *path)
+static Strings list_folder(NightlyJob *job, const char *path)
 {
     DIR *folder = opendir(path);
     if (!folder)
         fail("%s: cannot open the folder: %s", path, strerror(errno));
-    Names names = {0};
+    Strings names = {0};
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (entry->d_name[0] != '.')
-            ARRAY_PUSH(&names, night_keep(night, text_of(entry->d_name)));
+            ARRAY_PUSH(&names, job_keep(job, text_of(entry->d_name)));
     closedir(folder);
-    ARRAY_SORT(&names, by_name);
+    strings_sort(&names);
     return names;
 }
 
@@ -95,44 +88,43 @@ static bool is_folder(const char *path, struct stat *status)
     return stat(path, status) == 0 && S_ISDIR(status->st_mode);
 }
 
-static void add_file(Night *night, const char *build, const char *file)
+static void add_file(NightlyJob *job, const char *build, const char *file)
 {
-    const char *path = night_format(night, "%s/%s/%s", night->options.traces, build, file);
+    const char *path = job_format(job, "%s/%s/%s", job->options.traces, build, file);
     Text name = run_name_of(text_of(file));
     struct stat status;
     if (name.size == 0 || is_folder(path, &status))
         return;
     if (strpbrk(path, "\t\r\n"))
         fail("%s: the name has a tab or a line end; rename it", path);
-    Run *run =
-        night_run(night, build, night_keep(night, name), night_keep(night, scenario_of(name)));
+    Run *run = job_run(job, build, job_keep(job, name), job_keep(job, scenario_of(name)));
     ARRAY_PUSH(&run->files, path);
-    run->tag = night_format(night, "%s %s", run->tag ? run->tag : TABTRACE_VERSION,
-                            traces_stamp(night, path));
+    run->tag =
+        job_format(job, "%s %s", run->tag ? run->tag : TABTRACE_VERSION, traces_stamp(job, path));
 }
 
 // The output folder may be among the builds.
-static bool is_build(const Night *night, const char *path)
+static bool is_build(const NightlyJob *job, const char *path)
 {
     struct stat build;
     struct stat out;
     return is_folder(path, &build) && !text_ends_with(text_of(path), "/lost+found") &&
-           !(is_folder(night->options.out, &out) && out.st_dev == build.st_dev &&
+           !(is_folder(job->options.out, &out) && out.st_dev == build.st_dev &&
              out.st_ino == build.st_ino);
 }
 
-void traces_scan(Night *night)
+void traces_scan(NightlyJob *job)
 {
-    Names builds = list_folder(night, night->options.traces);
+    Strings builds = list_folder(job, job->options.traces);
     for (size_t i = 0; i < builds.count; i++) {
-        const char *path = night_format(night, "%s/%s", night->options.traces, builds.items[i]);
-        if (!is_build(night, path))
+        const char *path = job_format(job, "%s/%s", job->options.traces, builds.items[i]);
+        if (!is_build(job, path))
             continue;
-        night->newest = builds.items[i];
-        night_list(&night->builds, builds.items[i]);
-        Names files = list_folder(night, path);
+        job->newest = builds.items[i];
+        strings_add(&job->builds, builds.items[i]);
+        Strings files = list_folder(job, path);
         for (size_t j = 0; j < files.count; j++)
-            add_file(night, builds.items[i], files.items[j]);
+            add_file(job, builds.items[i], files.items[j]);
         free(files.items);
     }
     free(builds.items);

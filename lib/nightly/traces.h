@@ -6,12 +6,12 @@
 #ifndef NIGHTLY_TRACES_H
 #define NIGHTLY_TRACES_H
 
-#include "nightly/night.h"
+#include "nightly/job.h"
 
 // Adds the builds and their runs, and makes the last build the newest.
-void traces_scan(Night *night);
+void traces_scan(NightlyJob *job);
 
 // The size and time of a file, as text that changes when the file does.
-const char *traces_stamp(Night *night, const char *path);
+const char *traces_stamp(NightlyJob *job, const char *path);
 
 #endif

@@ -37,7 +37,7 @@ void plot_bars(Buffer *script, const Sheet *sheet, const char *label, const char
     double most = 0;
     size_t letters = 0;
     for (size_t i = 0; i < count; i++) {
-        double value = sheet_figure(sheet, rows.items[i], measure);
+        double value = sheet_required_number(sheet, rows.items[i], measure);
         double y = -(double)i;
         least = fmin(least, value);
         most = fmax(most, value);

@@ -5,13 +5,13 @@
 
 enum { ROW_PIXELS = 17, MAX_DEPTH = 64, LEAST_PIXELS = 4 };
 
-// Above this depth only boxes with room for a name are drawn, or thin spires would set the height.
-enum { SPIRE_DEPTH = 28, LEAST_SPIRE_PIXELS = 27 };
+// Above this depth only boxes with room for a name are drawn, so a rare deep stack adds no height.
+enum { SPARSE_DEPTH = 28, LEAST_SPARSE_PIXELS = 27 };
 
 typedef struct {
     Text frames; // those that are not drawn yet
     double weight;
-} Stack;
+} FlameStack;
 
 typedef struct {
     Buffer boxes;
@@ -19,7 +19,7 @@ typedef struct {
     int height;
 } Flame;
 
-static Text first_frame(const Stack *stack)
+static Text first_frame(const FlameStack *stack)
 {
     const char *end = memchr(stack->frames.data, ';', stack->frames.size);
     return text_head(stack->frames, end ? (size_t)(end - stack->frames.data) : stack->frames.size);
@@ -37,7 +37,7 @@ static int colour_of(Text frame)
     return colours[intern_hash(frame) % COUNT_OF(colours)];
 }
 
-static void add_level(Flame *flame, Stack *stacks, size_t count, double left, int depth)
+static void add_level(Flame *flame, FlameStack *stacks, size_t count, double left, int depth)
 {
     qsort(stacks, count, sizeof *stacks, by_first_frame);
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -49,7 +49,7 @@ static void add_level(Flame *flame, Stack *stacks, size_t count, double left, in
         }
         if (frame.size == 0) // the caller's own time, which is left as a gap at its right
             continue;
-        if (pixels >= (depth < SPIRE_DEPTH ? LEAST_PIXELS : LEAST_SPIRE_PIXELS) &&
+        if (pixels >= (depth < SPARSE_DEPTH ? LEAST_PIXELS : LEAST_SPARSE_PIXELS) &&
             depth < MAX_DEPTH) {
             script_box(&flame->boxes, &(ScriptBox){left, left + pixels, depth, depth + 1,
                                                    colour_of(frame), frame, pixels});
@@ -62,11 +62,11 @@ static void add_level(Flame *flame, Stack *stacks, size_t count, double left, in
 
 void plot_flame(Buffer *script, const Sheet *sheet)
 {
-    Stack *stacks = memory_zeroed(sheet->row_count, sizeof *stacks);
+    FlameStack *stacks = memory_zeroed(sheet->row_count, sizeof *stacks);
     double total = 0;
     for (size_t row = 0; row < sheet->row_count; row++) {
         stacks[row].frames = sheet_text(sheet, row, "stack");
-        stacks[row].weight = fmax(sheet_figure(sheet, row, "weight"), 0);
+        stacks[row].weight = fmax(sheet_required_number(sheet, row, "weight"), 0);
         total += stacks[row].weight;
     }
     Flame flame = {.pixels_per_weight = total > 1e-100 ? (double)SCRIPT_WIDTH / total : 0,

@@ -14,7 +14,7 @@ static void plot_history(Buffer *script, const Sheet *sheet)
                            series[i], series[i], TEXT_ARGS(first));
         }
         ARRAY_PUSH(&points, (TrendPoint){sheet_text(sheet, row, "build"),
-                                         sheet_figure(sheet, row, "value")});
+                                         sheet_required_number(sheet, row, "value")});
     }
     plot_trend(script, &points, false);
     free(points.items);

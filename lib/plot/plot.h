@@ -27,7 +27,7 @@ typedef struct {
 
 typedef ARRAY(TrendPoint) TrendPoints;
 
-// It shows the last builds. `is_alarming` marks the newest.
-void plot_trend(Buffer *script, const TrendPoints *points, bool is_alarming);
+// It shows the last builds. `is_worse` marks the newest.
+void plot_trend(Buffer *script, const TrendPoints *points, bool is_worse);
 
 #endif

@@ -34,8 +34,8 @@ static void append_letter(Buffer *script, Text rest, size_t size)
         buffer_append(script, text_head(rest, size));
     else
         buffer_printf(script, "\\0%03o", (unsigned)c);
-    // gnuplot takes "&#x" and "\U+" for codes, and leaves "]]>" as XML forbids it. A joiner of no
-    // width parts them.
+    // gnuplot takes "&#x" and "\U+" for codes, and leaves "]]>" as XML forbids it. A zero-width
+    // joiner separates them.
     if (text_starts_with(rest, "&#") || text_starts_with(rest, "\\U") ||
         text_starts_with(rest, "]>"))
         buffer_append(script, TEXT("\xe2\x81\xa0"));
@@ -80,7 +80,7 @@ void script_box(Buffer *script, const ScriptBox *box)
     buffer_append(script, TEXT("set label "));
     script_text(script, box->label, (size_t)letters);
     buffer_printf(script, " at %.6f,%.6f left front offset 0.4,0 textcolor '#%06x'\n", box->left,
-                  (box->bottom + box->top) / 2, (unsigned)SCRIPT_INK);
+                  (box->bottom + box->top) / 2, (unsigned)SCRIPT_BLACK);
 }
 
 void script_end_without_data(Buffer *script)

@@ -12,7 +12,7 @@ enum {
     SCRIPT_BLUE = 0x3b74b8,
     SCRIPT_RED = 0xd1433b,
     SCRIPT_GREY = 0x9aa4b1,
-    SCRIPT_INK = 0x1f2933,
+    SCRIPT_BLACK = 0x1f2933,
 };
 
 void script_begin(Buffer *script, int width, int height);

@@ -36,7 +36,7 @@ static void set_y_axis(Buffer *script, const TrendPoints *points, size_t start)
                   most + margin);
 }
 
-void plot_trend(Buffer *script, const TrendPoints *points, bool is_alarming)
+void plot_trend(Buffer *script, const TrendPoints *points, bool is_worse)
 {
     script_begin(script, WIDTH, HEIGHT);
     Buffer runs = {0};
@@ -53,7 +53,7 @@ void plot_trend(Buffer *script, const TrendPoints *points, bool is_alarming)
             buffer_printf(&runs, "%d %.9g\n", -builds, points->items[i].value);
         }
         buffer_printf(script, "%d %.9g %d\n", -builds, stats_median(values.items, values.count),
-                      builds == 0 && is_alarming ? SCRIPT_RED : SCRIPT_BLUE);
+                      builds == 0 && is_worse ? SCRIPT_RED : SCRIPT_BLUE);
     }
     buffer_printf(script, "END\n$runs << END\n%sEND\n", buffer_string(&runs));
     if (builds > 1)

@@ -1,8 +1,8 @@
-// The sections that hold the newest build against the baseline, and against the budgets.
+// The sections that compare the newest build with the baseline, and with the budgets.
 #include "report/measures.h"
 #include "report/sections.h"
 
-enum { LEADS_PER_TABLE = 3, MAX_BUDGETS = 40 };
+enum { OTHERS_PER_TABLE = 3, MAX_BUDGETS = 40 };
 
 static void add_rows_with(Choice *rows, const Choice *from, const Sheet *sheet,
                           const char *verdicts)
@@ -17,14 +17,14 @@ static bool is_slight(const Page *page, size_t row)
     const Sheet *compare = &page->outcome->compare;
     return sheet_number(compare, row, "delta") == 0 ||
            fabs(sheet_number(compare, row, "delta_pct")) <
-               page->night->options.criteria.min_delta_pct;
+               page->job->options.criteria.min_delta_pct;
 }
 
 void section_changes(Page *page)
 {
     const Outcome *outcome = page->outcome;
-    const Criteria *criteria = &page->night->options.criteria;
-    if (!page->night->baseline || outcome->headlines.count == 0)
+    const Criteria *criteria = &page->job->options.criteria;
+    if (!page->job->baseline || outcome->headlines.count == 0)
         return;
     Choice rows = {0};
     add_rows_with(&rows, &outcome->headlines, &outcome->compare, "worse");
@@ -41,13 +41,13 @@ void section_changes(Page *page)
         measures_add_table(page, &rows, true);
     if (same > 0)
         buffer_printf(page->out, "<p>No change in %s.</p>\n",
-                      night_count(page->night, same,
-                                  rows.count > 0 ? "other headline measure" : "headline measure"));
+                      job_count(page->job, same,
+                                rows.count > 0 ? "other headline measure" : "headline measure"));
     page_source(page,
-                night_format(page->night,
-                             "Medians of the runs. A change counts from %g %%, and with p up to "
-                             "%g in the Mann-Whitney test. Every measure:",
-                             criteria->min_delta_pct, criteria->alpha),
+                job_format(page->job,
+                           "Medians of the runs. A change counts from %g %%, and with p up to "
+                           "%g in the Mann-Whitney test. Every measure:",
+                           criteria->min_delta_pct, criteria->alpha),
                 "compare");
     page_close_section(page);
     free(rows.items);
@@ -55,7 +55,7 @@ void section_changes(Page *page)
 
 void section_budgets(Page *page)
 {
-    static const Column columns[] = {
+    static const PageColumn columns[] = {
         {"verdict", "Verdict", COLUMN_VERDICT, 0},
         {"measure", "Measure", COLUMN_TEXT, 0},
         {"value", "Median", COLUMN_NUMBER, HTML_SIGNIFICANT},
@@ -75,7 +75,7 @@ void section_budgets(Page *page)
     add_rows_with(&rows, &all, check, "ok");
     page_open_section(page, "budgets", "Budgets");
     page_table(page, check, &rows, MAX(broken, MAX_BUDGETS), columns);
-    page_source(page, night_format(page->night, "%zu of %zu hold.", all.count - broken, all.count),
+    page_source(page, job_format(page->job, "%zu of %zu hold.", all.count - broken, all.count),
                 "check");
     page_close_section(page);
     free(all.items);
@@ -83,33 +83,33 @@ void section_budgets(Page *page)
 }
 
 // The history alone does not keep every table.
-static bool baseline_has(Night *night, const Scenario *scenario, const char *table)
+static bool baseline_has(NightlyJob *job, const Scenario *scenario, const char *table)
 {
-    Runs runs = night_scenario(night_build(night, night->baseline), scenario->name);
+    Runs runs = job_scenario(job_build(job, job->baseline), scenario->name);
     for (const Run *run = runs.first; run < runs.end; run++)
-        if (night_lists(&run->tables, night_keep(night, text_of(table))))
+        if (strings_contain(&run->tables, job_keep(job, text_of(table))))
             return true;
     return false;
 }
 
 // compare.tsv has a table's clearest and largest changes first.
-static void add_leads(Choice *leads, Page *page, const Scenario *scenario, const char *table,
-                      const char *measure)
+static void add_other_changes(Choice *others, Page *page, const Scenario *scenario,
+                              const char *table, const char *measure)
 {
     const Sheet *compare = &page->outcome->compare;
     Choice rows = measures_of(page, scenario);
     choice_where_is(&rows, compare, "table", text_of(table));
     choice_where_is(&rows, compare, "measure", text_of(measure));
     choice_where_is(&rows, compare, "headline", TEXT("0"));
-    for (size_t i = 0; i < MIN(rows.count, LEADS_PER_TABLE); i++)
+    for (size_t i = 0; i < MIN(rows.count, OTHERS_PER_TABLE); i++)
         if (!text_is(sheet_text(compare, rows.items[i], "verdict"), "same") &&
             fmax(sheet_number(compare, rows.items[i], "old"), 0) !=
                 fmax(sheet_number(compare, rows.items[i], "new"), 0))
-            ARRAY_PUSH(leads, rows.items[i]);
+            ARRAY_PUSH(others, rows.items[i]);
     free(rows.items);
 }
 
-void section_leads(Page *page, const Scenario *scenario)
+void section_other_changes(Page *page, const Scenario *scenario)
 {
     static const struct {
         const char *table, *measure;
@@ -118,18 +118,18 @@ void section_leads(Page *page, const Scenario *scenario)
                    {"causes", "overrun_ms"},
                    {"gpu", "mean"},
                    {"heavy", "self"}};
-    Choice leads = {0};
+    Choice others = {0};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        if (baseline_has(page->night, scenario, sources[i].table))
-            add_leads(&leads, page, scenario, sources[i].table, sources[i].measure);
-    if (leads.count > 0) {
+        if (baseline_has(page->job, scenario, sources[i].table))
+            add_other_changes(&others, page, scenario, sources[i].table, sources[i].measure);
+    if (others.count > 0) {
         page_open_section(page, "leads", "What else moved");
-        measures_add_table(page, &leads, false);
+        measures_add_table(page, &others, false);
         page_source(page, "Leads, which never fail the job: among so many, chance flags some.",
                     "compare");
         page_close_section(page);
     }
-    free(leads.items);
+    free(others.items);
 }
 
 void section_startup(Page *page, const Scenario *scenario)

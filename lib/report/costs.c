@@ -1,6 +1,6 @@
 // The sections on where power, the GPU and the CPU's time went, each from a typical run.
 #include "plot/plot.h"
-#include "report/exhibit.h"
+#include "report/run_table.h"
 #include "report/sections.h"
 
 #define MEDIAN 0.5
@@ -8,59 +8,56 @@
 enum { MAX_ROWS = 12, MAX_PROCESSES = 8, MAX_COUNTERS = 40 };
 
 static void add_table(Page *page, const Run *run, const char *table, size_t most,
-                      const Column *columns, const char *caption)
+                      const PageColumn *columns, const char *caption)
 {
-    Exhibit exhibit = exhibit_read(page, run, table);
-    exhibit_table(page, &exhibit, most, columns, caption);
-    exhibit_free(&exhibit);
+    RunTable summary = run_table_read(page, run, table);
+    run_table_show(page, &summary, most, columns, caption);
+    run_table_free(&summary);
 }
 
 static void add_plot(Page *page, const Run *run, const char *table, const char *x_column,
                      void (*plot)(Buffer *, const Sheet *), const char *caption)
 {
-    Exhibit exhibit = exhibit_read(page, run, table);
-    exhibit_keep_filled(&exhibit, x_column);
-    exhibit_plot(page, &exhibit, plot, caption);
-    exhibit_free(&exhibit);
+    RunTable summary = run_table_read(page, run, table);
+    run_table_keep_filled(&summary, x_column);
+    run_table_plot(page, &summary, plot, caption);
+    run_table_free(&summary);
 }
 
 static void add_warnings(Page *page, const Run *run, const char *table)
 {
-    Names messages = exhibit_warnings(page->night, run, table);
-    for (size_t i = 0; i < messages.count; i++) {
-        html_markup(page->out, "<p class=\"warning\">Note: ");
-        html_cell(page->out, text_of(messages.items[i]));
-        html_markup(page->out, "</p>\n");
-    }
+    Strings messages = run_table_warnings(page->job, run, table);
+    for (size_t i = 0; i < messages.count; i++)
+        HTML(page->out, "<p class=\"warning\">Note: {cell}</p>\n", messages.items[i]);
     free(messages.items);
 }
 
 void section_power(Page *page, const Scenario *scenario)
 {
-    static const Column subsystems[] = {
+    static const PageColumn subsystems[] = {
         {"name", "Subsystem", COLUMN_TEXT, 0},
         {"avg_mw", "Mean, mW", COLUMN_NUMBER, 1},
         {"peak_mw", "Peak, mW", COLUMN_NUMBER, 1},
         {"share_pct", "Share, %", COLUMN_SHARE, 1},
         {0},
     };
-    static const Column processes[] = {
+    static const PageColumn processes[] = {
         {"process", "Process", COLUMN_TEXT, 0},
         {"avg_mw", "Mean, mW", COLUMN_NUMBER, 1},
         {"cpu_ms", "CPU, ms", COLUMN_NUMBER, 0},
         {"share_pct", "Share, %", COLUMN_SHARE, 1},
         {0},
     };
-    static const Column battery[] = {
+    static const PageColumn battery[] = {
         {"name", "Source", COLUMN_TEXT, 0},
         {"avg_mw", "Mean, mW", COLUMN_NUMBER, 1},
         {"avg_ma", "Mean, mA", COLUMN_NUMBER, 1},
         {"charge_mah", "Charge, mAh", COLUMN_NUMBER, 3},
         {0},
     };
-    const Run *run = exhibit_choose_run(scenario, "total", "*", "avg_mw", MEDIAN);
+    const Run *run = run_table_choose_run(scenario, "total", "*", "avg_mw", MEDIAN);
     if (!run)
-        run = exhibit_choose_run(scenario, "battery", "*", "avg_ma", MEDIAN);
+        run = run_table_choose_run(scenario, "battery", "*", "avg_ma", MEDIAN);
     if (!run)
         return;
     page_open_section(page, "power", "Power");
@@ -80,7 +77,7 @@ static void plot_counters(Buffer *script, const Sheet *sheet)
 
 void section_gpu(Page *page, const Scenario *scenario)
 {
-    static const Column columns[] = {
+    static const PageColumn columns[] = {
         {"counter", "Counter", COLUMN_TEXT, 0},
         {"mean", "Mean", COLUMN_NUMBER, HTML_SIGNIFICANT},
         {"p90", "p90", COLUMN_NUMBER, HTML_SIGNIFICANT},
@@ -88,34 +85,34 @@ void section_gpu(Page *page, const Scenario *scenario)
         {"unit", "Unit", COLUMN_TEXT, 0},
         {0},
     };
-    const Run *run = exhibit_choose_run(scenario, "gpu", "*", "mean", MEDIAN);
+    const Run *run = run_table_choose_run(scenario, "gpu", "*", "mean", MEDIAN);
     if (!run)
         return;
-    Exhibit counters = exhibit_read(page, run, "gpu");
-    Exhibit shares = exhibit_read(page, run, "gpu"); // only like units can share an axis
+    RunTable counters = run_table_read(page, run, "gpu");
+    RunTable shares = run_table_read(page, run, "gpu"); // only like units can share an axis
     Choice rows = choice_all(&shares.sheet);
     choice_where_in(&rows, &shares.sheet, "unit", "% percent Percentage");
     choice_keep(&rows, &shares.sheet);
-    exhibit_keep_filled(&shares, "mean");
+    run_table_keep_filled(&shares, "mean");
     page_open_section(page, "gpu", "GPU counters");
-    exhibit_plot(page, &shares, plot_counters, "The highest of the counters in percent.");
-    exhibit_table(page, &counters, MAX_COUNTERS, columns, "Each counter over the whole run.");
+    run_table_plot(page, &shares, plot_counters, "The highest of the counters in percent.");
+    run_table_show(page, &counters, MAX_COUNTERS, columns, "Each counter over the whole run.");
     add_warnings(page, run, "gpu");
     page_close_section(page);
-    exhibit_free(&counters);
-    exhibit_free(&shares);
+    run_table_free(&counters);
+    run_table_free(&shares);
 }
 
 void section_hot_functions(Page *page, const Scenario *scenario)
 {
-    static const Column columns[] = {
+    static const PageColumn columns[] = {
         {"symbol", "Function", COLUMN_TEXT, 0},
         {"library", "Library", COLUMN_TEXT, 0},
         {"self_pct", "Self, %", COLUMN_SHARE, 1},
         {"total_pct", "Total, %", COLUMN_NUMBER, 1},
         {0},
     };
-    const Run *run = exhibit_choose_run(scenario, "heavy", "*", "self", MEDIAN);
+    const Run *run = run_table_choose_run(scenario, "heavy", "*", "self", MEDIAN);
     if (!run)
         return;
     page_open_section(page, "hot", "Hot functions");

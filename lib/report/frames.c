@@ -1,22 +1,20 @@
 // The sections on the app's frames. They show the run that had most to explain.
 #include "plot/plot.h"
-#include "report/exhibit.h"
+#include "report/run_table.h"
 #include "report/sections.h"
 
 enum { MAX_PROCESSES = 5, MAX_CAUSES = 10 };
 
-static Exhibit read_of_app(Page *page, const Scenario *scenario, const Run *run, const char *table)
+static RunTable read_of_app(Page *page, const Scenario *scenario, const Run *run, const char *table)
 {
-    Exhibit exhibit = exhibit_read(page, run, table);
-    Choice rows = choice_all(&exhibit.sheet);
-    choice_where_matches(&rows, &exhibit.sheet, "process", text_of(scenario->app));
-    choice_keep(&rows, &exhibit.sheet);
-    return exhibit;
+    RunTable summary = run_table_read(page, run, table);
+    choice_keep_matching(&summary.sheet, "process", text_of(scenario->app));
+    return summary;
 }
 
 static void section_times(Page *page, const Scenario *scenario, const Run *run)
 {
-    static const Column columns[] = {
+    static const PageColumn columns[] = {
         {"process", "Process", COLUMN_TEXT, 0},
         {"frames", "Frames", COLUMN_NUMBER, 0},
         {"jank_pct", "Late, %", COLUMN_NUMBER, 1},
@@ -25,43 +23,39 @@ static void section_times(Page *page, const Scenario *scenario, const Run *run)
         {"dur_p99_ms", "p99, ms", COLUMN_NUMBER, 1},
         {0},
     };
-    Exhibit times = read_of_app(page, scenario, run, "times");
-    exhibit_keep_filled(&times, "ts");
-    Exhibit frames = exhibit_read(page, run, "frames");
+    RunTable times = read_of_app(page, scenario, run, "times");
+    run_table_keep_filled(&times, "ts");
+    RunTable frames = run_table_read(page, run, "frames");
     page_open_section(page, "frames", "Frame times");
-    exhibit_plot(page, &times, plot_frames,
-                 "The app's frames from when each was due, in the run with the most late ones.");
-    exhibit_table(page, &frames, MAX_PROCESSES, columns, "From a frame's start to its end.");
+    run_table_plot(page, &times, plot_frames,
+                   "The app's frames from when each was due, in the run with the most late ones.");
+    run_table_show(page, &frames, MAX_PROCESSES, columns, "From a frame's start to its end.");
     page_close_section(page);
-    exhibit_free(&times);
-    exhibit_free(&frames);
+    run_table_free(&times);
+    run_table_free(&frames);
 }
 
 static void add_evidence(Page *page, const Sheet *jank, size_t row)
 {
     Buffer *out = page->out;
     double overrun_ms = sheet_number(jank, row, "overrun_ms");
-    html_markup(out, "<p class=\"evidence\"><span class=\"badge cause\">");
-    html_cell(out, sheet_text(jank, row, "cause"));
-    html_markup(out, "</span> <b>Frame ");
-    html_cell(out, sheet_text(jank, row, "frame"));
+    HTML(out, "<p class=\"evidence\"><span class=\"badge cause\">{cell}</span> <b>Frame {cell}",
+         sheet_text(jank, row, "cause").data, sheet_text(jank, row, "frame").data);
     if (overrun_ms > 0)
         buffer_printf(out, ", %.1f&nbsp;ms over", overrun_ms);
-    html_markup(out, ".</b> ");
-    html_cell(out, sheet_text(jank, row, "evidence"));
-    html_markup(out, "</p>\n");
+    HTML(out, ".</b> {cell}</p>\n", sheet_text(jank, row, "evidence").data);
 }
 
-static void section_causes(Page *page, const Scenario *scenario, const Exhibit *jank)
+static void section_causes(Page *page, const Scenario *scenario, const RunTable *jank)
 {
-    static const Column columns[] = {
+    static const PageColumn columns[] = {
         {"cause", "Cause", COLUMN_TEXT, 0},           {"frames", "Frames", COLUMN_NUMBER, 0},
         {"overrun_ms", "Over, ms", COLUMN_NUMBER, 1}, {"slice", "Slice", COLUMN_TEXT, 0},
         {"culprit", "Culprit", COLUMN_TEXT, 0},       {0},
     };
-    Exhibit causes = read_of_app(page, scenario, jank->run, "causes");
+    RunTable causes = read_of_app(page, scenario, jank->run, "causes");
     page_open_section(page, "jank", "Causes of jank");
-    exhibit_table(page, &causes, MAX_CAUSES, columns, "What to fix first.");
+    run_table_show(page, &causes, MAX_CAUSES, columns, "What to fix first.");
     Choice rows = choice_all(&jank->sheet);
     choice_sort(&rows, &jank->sheet, "overrun_ms");
     Intern shown = {0};
@@ -70,16 +64,16 @@ static void section_causes(Page *page, const Scenario *scenario, const Exhibit *
         if (intern_add(&shown, sheet_text(&jank->sheet, rows.items[i], "cause")) == count)
             add_evidence(page, &jank->sheet, rows.items[i]);
     }
-    exhibit_source(page, jank,
-                   night_format(page->night, "The evidence for the worst of each cause, among %s.",
-                                night_count(page->night, rows.count, "late frame")));
+    run_table_source(page, jank,
+                     job_format(page->job, "The evidence for the worst of each cause, among %s.",
+                                job_count(page->job, rows.count, "late frame")));
     intern_free(&shown);
     page_close_section(page);
-    exhibit_free(&causes);
+    run_table_free(&causes);
     free(rows.items);
 }
 
-static void add_timeline(Page *page, const Exhibit *jank, Text frame, Text pid)
+static void add_timeline(Page *page, const RunTable *jank, Text frame, Text pid)
 {
     const Sheet *late = &jank->sheet;
     double deadline_ts = NAN;
@@ -90,21 +84,21 @@ static void add_timeline(Page *page, const Exhibit *jank, Text frame, Text pid)
             deadline_ts = sheet_number(late, row, "ts") + 1e6 * sheet_number(late, row, "dur_ms") -
                           1e6 * sheet_number(late, row, "overrun_ms");
         }
-    Exhibit slices = exhibit_read(page, jank->run, "worst");
-    exhibit_keep_filled(&slices, "dur");
+    RunTable slices = run_table_read(page, jank->run, "worst");
+    run_table_keep_filled(&slices, "dur");
     Choice rows = choice_all(&slices.sheet);
     choice_where_is(&rows, &slices.sheet, "frame", frame);
     choice_keep(&rows, &slices.sheet);
     Buffer script = {0};
     plot_timeline(&script, &slices.sheet, deadline_ts);
     page_plot(page, &script, "Timeline of the frame");
-    exhibit_free(&slices);
+    run_table_free(&slices);
 }
 
-static void section_worst(Page *page, const Scenario *scenario, const Exhibit *jank)
+static void section_worst(Page *page, const Scenario *scenario, const RunTable *jank)
 {
-    Exhibit worst = read_of_app(page, scenario, jank->run, "worst");
-    exhibit_keep_filled(&worst, "dur");
+    RunTable worst = read_of_app(page, scenario, jank->run, "worst");
+    run_table_keep_filled(&worst, "dur");
     const Sheet *slices = &worst.sheet;
     if (slices->row_count > 0) {
         page_open_section(page, "worst", "The worst frames");
@@ -113,24 +107,24 @@ static void section_worst(Page *page, const Scenario *scenario, const Exhibit *j
             if (row == 0 || !text_equal(frame, sheet_text(slices, row - 1, "frame")))
                 add_timeline(page, jank, frame, sheet_text(slices, row, "pid"));
         }
-        exhibit_source(page, &worst,
-                       "The slices that each frame waited for. The guilty one is red, and the "
-                       "dashed line is the deadline.");
+        run_table_source(page, &worst,
+                         "The slices that each frame waited for. The guilty one is red, and the "
+                         "dashed line is the deadline.");
         page_close_section(page);
     }
-    exhibit_free(&worst);
+    run_table_free(&worst);
 }
 
 void sections_of_frames(Page *page, const Scenario *scenario)
 {
-    const Run *run = exhibit_choose_run(scenario, "frames", scenario->app, "janky", 1);
+    const Run *run = run_table_choose_run(scenario, "frames", scenario->app, "janky", 1);
     if (!run)
         return;
     section_times(page, scenario, run);
-    Exhibit jank = read_of_app(page, scenario, run, "jank");
+    RunTable jank = read_of_app(page, scenario, run, "jank");
     if (jank.sheet.row_count > 0) {
         section_causes(page, scenario, &jank);
         section_worst(page, scenario, &jank);
     }
-    exhibit_free(&jank);
+    run_table_free(&jank);
 }

@@ -26,24 +26,19 @@ static void append_raw(Buffer *out, Text raw)
     }
 }
 
-void html_text(Buffer *out, const char *raw)
-{
-    append_raw(out, text_of(raw));
-}
-
-void html_cell(Buffer *out, Text cell)
+void html_fill(Buffer *out, const char *markup, const char *const *strings)
 {
     Buffer raw = {0};
-    tsv_unescape(&raw, cell);
-    append_raw(out, buffer_text(&raw));
+    for (Text piece, rest = text_of(markup); text_split(&rest, '{', &piece);) {
+        buffer_append(out, piece);
+        raw.size = 0;
+        if (text_skip(&rest, "cell}"))
+            tsv_unescape(&raw, text_of(*strings++));
+        else if (text_skip(&rest, "raw}"))
+            buffer_append(&raw, text_of(*strings++));
+        append_raw(out, buffer_text(&raw));
+    }
     buffer_free(&raw);
-}
-
-void html_element(Buffer *out, const char *element, const char *raw)
-{
-    buffer_printf(out, "<%s>", element);
-    html_text(out, raw);
-    buffer_printf(out, "</%s>", element);
 }
 
 static int significant_decimals(double value)
@@ -73,7 +68,5 @@ void html_link(Buffer *out, const char *stem, const char *suffix, const char *la
             buffer_append_char(out, (char)*c);
         else
             buffer_printf(out, "%%%02X", *c);
-    buffer_printf(out, "%s\">", suffix);
-    html_text(out, label);
-    html_markup(out, "</a>");
+    HTML(out, "{raw}\">{raw}</a>", suffix, label);
 }

@@ -7,12 +7,10 @@
 // Markup of our own, as it is.
 void html_markup(Buffer *out, const char *markup);
 
-// Both are safe within an element and within a quoted attribute.
-void html_text(Buffer *out, const char *raw);
-void html_cell(Buffer *out, Text cell);
-
-// <element>raw</element>, where `element` is a bare name.
-void html_element(Buffer *out, const char *element, const char *raw);
+// Appends markup of our own with the next string in place of each {raw} or {cell}, escaped so that
+// it is safe within an element and within a quoted attribute.
+#define HTML(out, markup, ...) html_fill(out, markup, (const char *const[]){__VA_ARGS__})
+void html_fill(Buffer *out, const char *markup, const char *const *strings);
 
 // With HTML_SIGNIFICANT for `decimals`, as many as give about four digits. NAN gives a dash.
 enum { HTML_SIGNIFICANT = -1 };

@@ -6,11 +6,11 @@
 
 typedef struct {
     const char *table, *measure, *words;
-    bool name_leads; // the name says more than the words do
-} Title;
+    bool is_name_first; // the name says more than the words do
+} MeasureTitle;
 
 // What a figure is, in words. The first that fits is the one; no measure stands for all.
-static const Title titles[] = {
+static const MeasureTitle titles[] = {
     {"total", "avg_mw", "Total power", false},
     {"total", "cpu_mw", "CPU power", false},
     {"total", NULL, "All rails", false},
@@ -41,34 +41,28 @@ Choice measures_of(const Page *page, const Scenario *scenario)
     return rows;
 }
 
-static Title title_of(const Figure *figure)
+static MeasureTitle title_of(const Figure *figure)
 {
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         if (strcmp(titles[i].table, figure->table) == 0 &&
             (!titles[i].measure || strcmp(titles[i].measure, figure->measure) == 0))
             return titles[i];
-    return (Title){.words = figure->table};
+    return (MeasureTitle){.words = figure->table};
 }
 
 void measures_add_name(Page *page, size_t row, bool names_scenario)
 {
     const Sheet *compare = &page->outcome->compare;
     Figure figure = headlines_figure_of(compare, row);
-    Title title = title_of(&figure);
+    MeasureTitle title = title_of(&figure);
     const char *name = strcmp(figure.table, "total") == 0 ? "all rails"
                        : *figure.name                     ? figure.name
                                                           : "(no name)";
-    html_markup(page->out, "<b>");
-    html_cell(page->out, text_of(title.name_leads ? name : title.words));
-    html_markup(page->out, "</b> ");
-    html_element(page->out, "code", figure.measure);
-    html_markup(page->out, "<small>");
-    if (names_scenario) {
-        html_cell(page->out, sheet_text(compare, row, "scenario"));
-        html_markup(page->out, " · ");
-    }
-    html_cell(page->out, text_of(title.name_leads ? title.words : name));
-    html_markup(page->out, "</small>");
+    HTML(page->out, "<b>{cell}</b> <code>{raw}</code><small>",
+         title.is_name_first ? name : title.words, figure.measure);
+    if (names_scenario)
+        HTML(page->out, "{cell} · ", sheet_text(compare, row, "scenario").data);
+    HTML(page->out, "{cell}</small>", title.is_name_first ? title.words : name);
 }
 
 static const char *unit_of(const Sheet *compare, size_t row)
@@ -116,9 +110,8 @@ static void add_change(Page *page, size_t row, bool names_scenario)
     html_number(out, sheet_number(compare, row, "new"), HTML_SIGNIFICANT);
     html_markup(out, "</td><td class=\"number\">");
     measures_add_delta(page, row);
-    html_markup(out, "</td><td class=\"number minor\">");
-    html_cell(out, sheet_text(compare, row, "p_value"));
-    html_markup(out, "</td><td class=\"word\">");
+    HTML(out, "</td><td class=\"number minor\">{cell}</td><td class=\"word\">",
+         sheet_text(compare, row, "p_value").data);
     page_verdict(page, sheet_text(compare, row, "verdict"));
     html_markup(out, "</td></tr>\n");
 }

@@ -14,9 +14,7 @@ void page_close_section(Page *page)
 
 void page_source(Page *page, const char *caption, const char *stem)
 {
-    html_markup(page->out, "<p class=\"source\">");
-    html_text(page->out, caption);
-    html_markup(page->out, " ");
+    HTML(page->out, "<p class=\"source\">{raw} ", caption);
     html_link(page->out, stem, ".tsv", "TSV");
     html_markup(page->out, " ");
     html_link(page->out, stem, ".csv", "CSV");
@@ -29,11 +27,10 @@ void page_verdict(Page *page, Text verdict)
                        : text_lists("better ok", verdict)              ? "good"
                                                                        : "plain";
     buffer_printf(page->out, "<span class=\"badge %s\">", tone);
-    html_cell(page->out, verdict);
-    html_markup(page->out, "</span>");
+    HTML(page->out, "{cell}</span>", verdict.data);
 }
 
-static bool is_shown(const Column *column, const Sheet *sheet, const size_t *rows, size_t count)
+static bool is_shown(const PageColumn *column, const Sheet *sheet, const size_t *rows, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (sheet_text(sheet, rows[i], column->name).size > 0)
@@ -41,17 +38,17 @@ static bool is_shown(const Column *column, const Sheet *sheet, const size_t *row
     return false;
 }
 
-static const char *class_of(const Column *column)
+static const char *class_of(const PageColumn *column)
 {
     static const char *const classes[] = {"text", "number", "number share", "word"};
     return classes[column->style];
 }
 
-static void add_cell(Page *page, const Sheet *sheet, size_t row, const Column *column)
+static void add_cell(Page *page, const Sheet *sheet, size_t row, const PageColumn *column)
 {
     buffer_printf(page->out, "<td class=\"%s\">", class_of(column));
     if (column->style == COLUMN_TEXT)
-        html_cell(page->out, sheet_text(sheet, row, column->name));
+        HTML(page->out, "{cell}", sheet_text(sheet, row, column->name).data);
     else if (column->style == COLUMN_VERDICT)
         page_verdict(page, sheet_text(sheet, row, column->name));
     else
@@ -63,14 +60,14 @@ static void add_cell(Page *page, const Sheet *sheet, size_t row, const Column *c
 }
 
 void page_table(Page *page, const Sheet *sheet, const Choice *rows, size_t most,
-                const Column *columns)
+                const PageColumn *columns)
 {
     size_t count = MIN(rows->count, most);
     if (count == 0)
         return;
-    ARRAY(const Column *) shown = {0};
+    ARRAY(const PageColumn *) shown = {0};
     html_markup(page->out, "<div class=\"scroll\"><table>\n<tr>");
-    for (const Column *column = columns; column->name; column++)
+    for (const PageColumn *column = columns; column->name; column++)
         if (is_shown(column, sheet, rows->items, count)) {
             ARRAY_PUSH(&shown, column);
             buffer_printf(page->out, "<th class=\"%s\">%s</th>", class_of(column), column->title);

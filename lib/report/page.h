@@ -7,7 +7,7 @@
 
 typedef struct {
     Buffer *out;
-    Night *night;
+    NightlyJob *job;
     const Outcome *outcome;
 } Page;
 
@@ -24,7 +24,7 @@ typedef struct {
     const char *name, *title;
     ColumnStyle style;
     int decimals;
-} Column;
+} PageColumn;
 
 // `name` is the section's class.
 void page_open_section(Page *page, const char *name, const char *title);
@@ -35,7 +35,7 @@ void page_source(Page *page, const char *caption, const char *stem);
 
 // The first `most` of the rows, without the columns that are empty in all of those.
 void page_table(Page *page, const Sheet *sheet, const Choice *rows, size_t most,
-                const Column *columns);
+                const PageColumn *columns);
 
 // A verdict as a coloured word.
 void page_verdict(Page *page, Text verdict);

@@ -3,19 +3,19 @@
 #include "base/input.h"
 #include "base/version.h"
 #include "nightly/headlines.h"
-#include "report/exhibit.h"
+#include "report/run_table.h"
 #include "report/sections.h"
 
 typedef ARRAY(Scenario) Scenarios;
 
-static Scenarios find_scenarios(Night *night)
+static Scenarios find_scenarios(NightlyJob *job)
 {
     Scenarios scenarios = {0};
-    Runs build = night_build(night, night->newest);
+    Runs build = job_build(job, job->newest);
     while (build.first < build.end) {
         const char *name = build.first->scenario;
-        Runs runs = night_scenario(build, name);
-        ARRAY_PUSH(&scenarios, (Scenario){name, runs, headlines_app(night, name)});
+        Runs runs = job_scenario(build, name);
+        ARRAY_PUSH(&scenarios, (Scenario){name, runs, headlines_app(job, name)});
         build.first = runs.end;
     }
     return scenarios;
@@ -27,19 +27,18 @@ static void add_head(Page *page, const char *style_path)
                            "<meta name=\"viewport\" content=\"width=device-width\">\n"
                            "<meta http-equiv=\"Content-Security-Policy\" "
                            "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
-    html_element(page->out, "title",
-                 night_format(page->night, "%s (%s)", outcome_title(page->night, page->outcome),
-                              page->night->newest));
-    html_markup(page->out, "\n<style>\n");
+    HTML(page->out, "<title>{raw}</title>\n<style>\n",
+         job_format(page->job, "%s (%s)", outcome_title(page->job, page->outcome),
+                    page->job->newest));
     if (style_path)
         input_append_file(page->out, style_path);
     html_markup(page->out, "</style>\n");
 }
 
-static void add_items(Page *page, const Names *sentences)
+static void add_items(Page *page, const Strings *sentences)
 {
     for (size_t i = 0; i < sentences->count; i++)
-        html_element(page->out, "li", sentences->items[i]);
+        HTML(page->out, "<li>{raw}</li>", sentences->items[i]);
 }
 
 static bool names_scenario(const Sheet *sheet, const Choice *rows, const Scenario *scenario)
@@ -60,36 +59,31 @@ static void add_navigation(Page *page, const Scenarios *scenarios)
                           names_scenario(&outcome->check, &outcome->broken, scenario);
         buffer_printf(page->out, "<a href=\"#scenario-%zu\"%s>", i + 1,
                       has_failed ? " class=\"bad\"" : "");
-        html_text(page->out, scenario->name);
-        html_markup(page->out, "</a> ");
+        HTML(page->out, "{raw}</a> ", scenario->name);
     }
     html_markup(page->out, "</nav>\n");
 }
 
 static void add_verdict(Page *page, const Scenarios *scenarios)
 {
-    Night *night = page->night;
+    NightlyJob *job = page->job;
     const Outcome *outcome = page->outcome;
     buffer_printf(page->out, "<header class=\"verdict %s\">\n<p>Build ",
                   outcome_status(outcome) != STATUS_DONE ? "bad"
                   : outcome->judged > 0                  ? "good"
                                                          : "plain");
-    html_element(page->out, "b", night->newest);
-    if (night->baseline) {
-        html_markup(page->out, " against ");
-        html_element(page->out, "b", night->baseline);
-    }
-    html_markup(page->out, "</p>\n");
-    html_element(page->out, "h1", outcome_title(night, outcome));
-    html_markup(page->out, "\n<ul>");
+    HTML(page->out, "<b>{raw}</b>", job->newest);
+    if (job->baseline)
+        HTML(page->out, " against <b>{raw}</b>", job->baseline);
+    HTML(page->out, "</p>\n<h1>{raw}</h1>\n<ul>", outcome_title(job, outcome));
     add_items(page, &outcome->faults);
     add_items(page, &outcome->notes);
     for (size_t i = 0; i < scenarios->count; i++) {
         size_t losses = sections_count_losses(page, &scenarios->items[i]);
         if (losses > 0)
-            html_element(page->out, "li",
-                         night_format(night, "%s lost data in %s, so its figures may be off",
-                                      scenarios->items[i].name, night_count(night, losses, "run")));
+            HTML(page->out, "<li>{raw}</li>",
+                 job_format(job, "%s lost data in %s, so its figures may be off",
+                            scenarios->items[i].name, job_count(job, losses, "run")));
     }
     html_markup(page->out, "</ul>\n");
     add_navigation(page, scenarios);
@@ -97,31 +91,27 @@ static void add_verdict(Page *page, const Scenarios *scenarios)
 }
 
 // Such as "6 runs · com.example.feed · Pixel 8".
-static void add_setting(Page *page, const Scenario *scenario)
+static void add_subtitle(Page *page, const Scenario *scenario)
 {
     size_t count = (size_t)(scenario->runs.end - scenario->runs.first);
-    buffer_printf(page->out, "<p class=\"setting\">%s", night_count(page->night, count, "run"));
-    if (*scenario->app && strcmp(scenario->app, "*") != 0) {
-        html_markup(page->out, " · ");
-        html_cell(page->out, text_of(scenario->app));
-    }
-    Exhibit meta = exhibit_read(page, scenario->runs.first, "meta");
+    buffer_printf(page->out, "<p class=\"setting\">%s", job_count(page->job, count, "run"));
+    if (*scenario->app && strcmp(scenario->app, "*") != 0)
+        HTML(page->out, " · {cell}", scenario->app);
+    RunTable meta = run_table_read(page, scenario->runs.first, "meta");
     for (size_t row = 0; row < meta.sheet.row_count; row++)
-        if (text_lists("device build", sheet_text(&meta.sheet, row, "name"))) {
-            html_markup(page->out, " · ");
-            html_cell(page->out, sheet_text(&meta.sheet, row, "text"));
-        }
+        if (text_lists("device build", sheet_text(&meta.sheet, row, "name")))
+            HTML(page->out, " · {cell}", sheet_text(&meta.sheet, row, "text").data);
     html_markup(page->out, "</p>\n");
-    exhibit_free(&meta);
+    run_table_free(&meta);
 }
 
 static void add_scenario(Page *page, const Scenario *scenario, size_t number)
 {
     buffer_printf(page->out, "<article id=\"scenario-%zu\">\n", number);
-    html_element(page->out, "h2", scenario->name);
-    add_setting(page, scenario);
+    HTML(page->out, "<h2>{raw}</h2>", scenario->name);
+    add_subtitle(page, scenario);
     section_trends(page, scenario);
-    section_leads(page, scenario);
+    section_other_changes(page, scenario);
     section_startup(page, scenario);
     section_power(page, scenario);
     sections_of_frames(page, scenario);
@@ -132,10 +122,10 @@ static void add_scenario(Page *page, const Scenario *scenario, size_t number)
     html_markup(page->out, "</article>\n");
 }
 
-void report_append(Buffer *out, Night *night, const Outcome *outcome, const char *style_path)
+void report_append(Buffer *out, NightlyJob *job, const Outcome *outcome, const char *style_path)
 {
-    Page page = {out, night, outcome};
-    Scenarios scenarios = find_scenarios(night);
+    Page page = {out, job, outcome};
+    Scenarios scenarios = find_scenarios(job);
     add_head(&page, style_path);
     html_markup(out, "<main>\n");
     add_verdict(&page, &scenarios);

@@ -5,6 +5,6 @@
 #include "nightly/outcome.h"
 
 // `style_path` names the style sheet to put into the page, or is NULL.
-void report_append(Buffer *out, Night *night, const Outcome *outcome, const char *style_path);
+void report_append(Buffer *out, NightlyJob *job, const Outcome *outcome, const char *style_path);
 
 #endif

@@ -7,7 +7,7 @@
 // changes.c
 void section_changes(Page *page);
 void section_budgets(Page *page);
-void section_leads(Page *page, const Scenario *scenario);
+void section_other_changes(Page *page, const Scenario *scenario);
 void section_startup(Page *page, const Scenario *scenario);
 
 // trends.c
@@ -21,7 +21,7 @@ void section_hot_functions(Page *page, const Scenario *scenario);
 // frames.c: frame times, causes of jank and the worst frames, all from one run
 void sections_of_frames(Page *page, const Scenario *scenario);
 
-// records.c
+// recordings.c
 size_t sections_count_losses(Page *page, const Scenario *scenario); // runs that lost data
 void section_loss(Page *page, const Scenario *scenario);
 void section_files(Page *page, const Scenario *scenario);

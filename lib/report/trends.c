@@ -1,4 +1,4 @@
-// A card for each of a scenario's main measures, with its course over the builds.
+// A card for each of a scenario's main measures, with its trend over the builds.
 #include "nightly/headlines.h"
 #include "plot/plot.h"
 #include "report/measures.h"
@@ -7,13 +7,13 @@
 // Other measures fill up what the headlines leave of the first cards.
 enum { MAX_CARDS = 24, FILLED_CARDS = 6 };
 
-static TrendPoints points_of(Night *night, const Scenario *scenario, Figure wanted)
+static TrendPoints points_of(NightlyJob *job, const Scenario *scenario, Figure wanted)
 {
-    const char *table = night_keep(night, text_of(wanted.table));
-    const char *name = night_keep(night, text_of(wanted.name));
-    const char *measure = night_keep(night, text_of(wanted.measure));
+    const char *table = job_keep(job, text_of(wanted.table));
+    const char *name = job_keep(job, text_of(wanted.name));
+    const char *measure = job_keep(job, text_of(wanted.measure));
     TrendPoints points = {0};
-    for (const Run *run = night->runs.items; run < scenario->runs.end; run++)
+    for (const Run *run = job->runs.items; run < scenario->runs.end; run++)
         for (size_t i = 0; run->scenario == scenario->name && i < run->figures.count; i++) {
             const Figure *figure = &run->figures.items[i];
             if (figure->table == table && figure->name == name && figure->measure == measure)
@@ -27,7 +27,7 @@ static void add_trend(Page *page, const Scenario *scenario, size_t row)
     const Sheet *compare = &page->outcome->compare;
     Text verdict = sheet_text(compare, row, "verdict");
     Figure figure = headlines_figure_of(compare, row);
-    TrendPoints points = points_of(page->night, scenario, figure);
+    TrendPoints points = points_of(page->job, scenario, figure);
     html_markup(page->out, "<div class=\"card\"><p>");
     measures_add_name(page, row, false);
     html_markup(page->out, "</p><p class=\"now\">");

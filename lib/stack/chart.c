@@ -4,7 +4,7 @@
 #include "tsv/number.h"
 #include "tsv/writer.h"
 
-static bool holds_focus(Selector *focus, Text stack)
+static bool contains_focus(Selector *focus, Text stack)
 {
     if (!focus->pattern)
         return true;
@@ -57,7 +57,7 @@ void view_chart(SampleReader *samples, const char *focus)
     bool has_header = false;
     while (samples_next(samples)) {
         Text stack = tsv_trimmed(samples->table, samples->stack.stack);
-        if (!holds_focus(&symbols, stack))
+        if (!contains_focus(&symbols, stack))
             continue;
         if (!has_header)
             tsv_write_header("ts cpu pid tid process thread depth symbol library weight unit");

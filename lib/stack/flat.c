@@ -2,34 +2,34 @@
 #include "stack/views.h"
 #include "tsv/writer.h"
 
-// A place counts once in a stack, however often it recurs there.
-static Tally *add_up(const Profile *profile)
+// A location counts once in a stack, however often it recurs there.
+static LocationWeight *add_up(const Profile *profile)
 {
     const CallNode *nodes = profile->tree.nodes.items;
-    Tally *tallies = memory_zeroed(profile->places.count, sizeof *tallies);
+    LocationWeight *entries = memory_zeroed(profile->locations.count, sizeof *entries);
     for (uint32_t leaf = 1; leaf < profile->tree.nodes.count; leaf++) {
         int64_t weight = nodes[leaf].self;
-        tallies[nodes[leaf].place].is_reached = true;
-        tallies[nodes[leaf].place].self += weight;
+        entries[nodes[leaf].location].is_reached = true;
+        entries[nodes[leaf].location].self += weight;
         for (uint32_t at = leaf; weight > 0 && at != CALLTREE_ROOT; at = nodes[at].parent) {
-            Tally *tally = &tallies[nodes[at].place];
-            tally->total += tally->last_leaf != leaf ? weight : 0;
-            tally->last_leaf = leaf;
+            LocationWeight *entry = &entries[nodes[at].location];
+            entry->total += entry->last_leaf != leaf ? weight : 0;
+            entry->last_leaf = leaf;
         }
     }
-    for (size_t i = 0; i < profile->places.count; i++)
-        tallies[i].place = &profile->places.items[i];
-    return tallies;
+    for (size_t i = 0; i < profile->locations.count; i++)
+        entries[i].location = &profile->locations.items[i];
+    return entries;
 }
 
-static int compare_tallies(const void *first, const void *second)
+static int compare_entries(const void *first, const void *second)
 {
-    const Tally *a = first;
-    const Tally *b = second;
+    const LocationWeight *a = first;
+    const LocationWeight *b = second;
     if (a->self != b->self)
         return COMPARE(b->self, a->self);
     return a->total != b->total ? COMPARE(b->total, a->total)
-                                : profile_compare_places(a->place, b->place);
+                                : profile_compare_locations(a->location, b->location);
 }
 
 // "file:line" as two fields.
@@ -40,74 +40,74 @@ static void put_source(Text source)
     tsv_put_cell(text_from(source, at.file.size + 1));
 }
 
-static void write_tally(const Profile *profile, const Tally *tally)
+static void write_entry(const Profile *profile, const LocationWeight *entry)
 {
-    const Place *place = tally->place;
-    bool has_total = profile->grain != GRAIN_ADDRESS;
-    frame_put_part(place->frame.symbol);
-    frame_put_part(place->frame.library);
-    if (profile->grain == GRAIN_ADDRESS)
-        tsv_put_cell(place->addr);
-    if (profile->grain != GRAIN_FRAME)
-        put_source(place->source);
-    tsv_put_int(tally->self);
+    const Location *location = entry->location;
+    bool has_total = profile->granularity != BY_ADDRESS;
+    frame_put_part(location->frame.symbol);
+    frame_put_part(location->frame.library);
+    if (profile->granularity == BY_ADDRESS)
+        tsv_put_cell(location->addr);
+    if (profile->granularity != BY_FRAME)
+        put_source(location->source);
+    tsv_put_int(entry->self);
     if (has_total)
-        tsv_put_int(tally->total);
-    tsv_put_fixed(view_pct(profile, tally->self), VIEW_PCT_DECIMALS);
+        tsv_put_int(entry->total);
+    tsv_put_fixed(view_pct(profile, entry->self), VIEW_PCT_DECIMALS);
     if (has_total)
-        tsv_put_fixed(view_pct(profile, tally->total), VIEW_PCT_DECIMALS);
+        tsv_put_fixed(view_pct(profile, entry->total), VIEW_PCT_DECIMALS);
     tsv_put_cell(buffer_text(&profile->samples->unit));
-    if (profile->grain == GRAIN_ADDRESS) {
-        tsv_put_cell(place->offset);
-        tsv_put_cell(place->binary);
+    if (profile->granularity == BY_ADDRESS) {
+        tsv_put_cell(location->offset);
+        tsv_put_cell(location->binary);
     }
     tsv_end_row();
 }
 
 // With a focus, lines and addresses are those of that function alone.
-static bool is_listed(const Profile *profile, const Place *place)
+static bool is_listed(const Profile *profile, const Location *location)
 {
-    return profile->grain == GRAIN_FRAME || !profile->focus.pattern || place->is_focus;
+    return profile->granularity == BY_FRAME || !profile->focus.pattern || location->is_focus;
 }
 
 static void require_detail(const Profile *profile)
 {
-    for (size_t i = 0; i < profile->places.count; i++) {
-        const Place *place = &profile->places.items[i];
-        if (is_listed(profile, place) &&
-            (profile->grain == GRAIN_LINE ? place->source : place->addr).size > 0)
+    for (size_t i = 0; i < profile->locations.count; i++) {
+        const Location *location = &profile->locations.items[i];
+        if (is_listed(profile, location) &&
+            (profile->granularity == BY_LINE ? location->source : location->addr).size > 0)
             return;
     }
     fail("%s: %s", tsv_file_name(profile->samples->table),
-         profile->grain == GRAIN_LINE
+         profile->granularity == BY_LINE
              ? "these samples have no source lines; record a build with debug information, or "
                "pipe them through xct-symbolize"
              : "these samples have no addresses; keep the column stack_addr in the table");
 }
 
-Tallies view_rank_places(const Profile *profile)
+LocationWeights view_rank_locations(const Profile *profile)
 {
-    if (profile->grain != GRAIN_FRAME)
+    if (profile->granularity != BY_FRAME)
         require_detail(profile);
-    Tallies tallies = {add_up(profile), 0, profile->places.count};
-    for (size_t i = 0; i < profile->places.count; i++)
-        if (tallies.items[i].is_reached && is_listed(profile, tallies.items[i].place))
-            tallies.items[tallies.count++] = tallies.items[i];
-    ARRAY_SORT(&tallies, compare_tallies);
-    return tallies;
+    LocationWeights entries = {add_up(profile), 0, profile->locations.count};
+    for (size_t i = 0; i < profile->locations.count; i++)
+        if (entries.items[i].is_reached && is_listed(profile, entries.items[i].location))
+            entries.items[entries.count++] = entries.items[i];
+    ARRAY_SORT(&entries, compare_entries);
+    return entries;
 }
 
 void view_flat(const Profile *profile, double min_pct)
 {
     static const char *const headers[] = {
-        [GRAIN_FRAME] = "symbol library self total self_pct total_pct unit",
-        [GRAIN_LINE] = "symbol library file line self total self_pct total_pct unit",
-        [GRAIN_ADDRESS] = "symbol library addr file line self self_pct unit offset binary",
+        [BY_FRAME] = "symbol library self total self_pct total_pct unit",
+        [BY_LINE] = "symbol library file line self total self_pct total_pct unit",
+        [BY_ADDRESS] = "symbol library addr file line self self_pct unit offset binary",
     };
-    Tallies tallies = view_rank_places(profile);
-    tsv_write_header(headers[profile->grain]);
-    for (size_t i = 0; i < tallies.count; i++)
-        if (!(view_pct(profile, tallies.items[i].total) < min_pct))
-            write_tally(profile, &tallies.items[i]);
-    free(tallies.items);
+    LocationWeights entries = view_rank_locations(profile);
+    tsv_write_header(headers[profile->granularity]);
+    for (size_t i = 0; i < entries.count; i++)
+        if (!(view_pct(profile, entries.items[i].total) < min_pct))
+            write_entry(profile, &entries.items[i]);
+    free(entries.items);
 }

@@ -6,45 +6,46 @@
 enum { MAX_INDENT = 100 };
 
 typedef struct {
-    const Place *place;
+    const Location *location;
     int64_t rank;
     uint32_t node, depth;
-} Visit;
+} TreeVisit;
 
-// A stack of its own, since a tree may be deeper than a program's.
+// It does not recurse, since a tree may be very deep.
 typedef struct {
     const Profile *profile;
-    bool is_by_weight; // and else by name
+    bool is_by_weight; // or else by name
     double min_pct;
     uint32_t *first_child, *next_sibling;
-    ARRAY(Visit) pending;
-} Walk;
+    ARRAY(TreeVisit) pending;
+} TreeWalk;
 
 // The first to be visited comes last.
 static int compare_visits(const void *first, const void *second)
 {
-    const Visit *a = first;
-    const Visit *b = second;
+    const TreeVisit *a = first;
+    const TreeVisit *b = second;
     return a->rank != b->rank ? COMPARE(a->rank, b->rank)
-                              : profile_compare_places(b->place, a->place);
+                              : profile_compare_locations(b->location, a->location);
 }
 
-static void push_children(Walk *walk, uint32_t parent, uint32_t depth)
+static void push_children(TreeWalk *walk, uint32_t parent, uint32_t depth)
 {
     const Profile *profile = walk->profile;
     size_t start = walk->pending.count;
     for (uint32_t child = walk->first_child[parent]; child; child = walk->next_sibling[child]) {
         const CallNode *node = &profile->tree.nodes.items[child];
         if (!(view_pct(profile, node->total) < walk->min_pct))
-            ARRAY_PUSH(&walk->pending, (Visit){&profile->places.items[node->place],
-                                               walk->is_by_weight ? node->total : 0, child, depth});
+            ARRAY_PUSH(&walk->pending,
+                       (TreeVisit){&profile->locations.items[node->location],
+                                   walk->is_by_weight ? node->total : 0, child, depth});
     }
     if (walk->pending.count > start + 1)
-        qsort(walk->pending.items + start, walk->pending.count - start, sizeof(Visit),
+        qsort(walk->pending.items + start, walk->pending.count - start, sizeof(TreeVisit),
               compare_visits);
 }
 
-static void start_walk(Walk *walk)
+static void start_walk(TreeWalk *walk)
 {
     const CallTree *tree = &walk->profile->tree;
     walk->first_child = memory_zeroed(tree->nodes.count, sizeof(uint32_t));
@@ -58,7 +59,7 @@ static void start_walk(Walk *walk)
 }
 
 // Frees the walk at its end.
-static bool next_visit(Walk *walk, Visit *visit)
+static bool next_visit(TreeWalk *walk, TreeVisit *visit)
 {
     if (walk->pending.count == 0) {
         free(walk->first_child);
@@ -73,22 +74,22 @@ static bool next_visit(Walk *walk, Visit *visit)
 
 void view_outline(const Profile *profile, double min_pct)
 {
-    Walk walk = {.profile = profile, .is_by_weight = true, .min_pct = min_pct};
+    TreeWalk walk = {.profile = profile, .is_by_weight = true, .min_pct = min_pct};
     Buffer outline = {0};
     start_walk(&walk);
     tsv_write_header("depth total_pct self_pct outline symbol library total self unit");
-    for (Visit visit; next_visit(&walk, &visit);) {
+    for (TreeVisit visit; next_visit(&walk, &visit);) {
         const CallNode *node = &profile->tree.nodes.items[visit.node];
         outline.size = 0;
         for (uint32_t level = 0; level < MIN(visit.depth, MAX_INDENT); level++)
             buffer_append(&outline, TEXT(". "));
-        buffer_append(&outline, visit.place->frame.symbol);
+        buffer_append(&outline, visit.location->frame.symbol);
         tsv_put_uint(visit.depth);
         tsv_put_fixed(view_pct(profile, node->total), VIEW_PCT_DECIMALS);
         tsv_put_fixed(view_pct(profile, node->self), VIEW_PCT_DECIMALS);
         frame_put_part(buffer_text(&outline));
-        frame_put_part(visit.place->frame.symbol);
-        frame_put_part(visit.place->frame.library);
+        frame_put_part(visit.location->frame.symbol);
+        frame_put_part(visit.location->frame.library);
         tsv_put_int(node->total);
         tsv_put_int(node->self);
         tsv_put_cell(buffer_text(&profile->samples->unit));
@@ -99,15 +100,15 @@ void view_outline(const Profile *profile, double min_pct)
 
 void view_folded(const Profile *profile)
 {
-    Walk walk = {.profile = profile};
+    TreeWalk walk = {.profile = profile};
     Buffer stack = {0};
     ARRAY(size_t) ends = {0}; // of the stack at each depth
     start_walk(&walk);
     tsv_write_header("stack weight");
-    for (Visit visit; next_visit(&walk, &visit);) {
+    for (TreeVisit visit; next_visit(&walk, &visit);) {
         stack.size = *ARRAY_AT(&ends, visit.depth);
         buffer_append(&stack, text_of(visit.depth > 0 ? ";" : ""));
-        rust_append_readable(&stack, visit.place->frame.symbol);
+        rust_append_readable(&stack, visit.location->frame.symbol);
         *ARRAY_AT(&ends, visit.depth + 1) = stack.size;
         int64_t weight = profile->tree.nodes.items[visit.node].self;
         if (weight > 0) {

@@ -9,25 +9,26 @@ bool profile_matches(Selector *focus, Text frame)
     return selector_matches(focus, has_library ? frame : frame_split(frame).symbol, SELECTOR_NO_ID);
 }
 
-// A key is a frame, and then as many of a place's other texts as the grain has, after tabs.
-static void add_place(Profile *profile, Text key)
+// A key is a frame, and then the location's other texts that the granularity has, after tabs.
+static void add_location(Profile *profile, Text key)
 {
-    Place place = {.source = TEXT(""), .addr = TEXT(""), .offset = TEXT(""), .binary = TEXT("")};
+    Location location = {
+        .source = TEXT(""), .addr = TEXT(""), .offset = TEXT(""), .binary = TEXT("")};
     Text frame;
-    Text *parts[] = {&frame, &place.source, &place.addr, &place.offset, &place.binary};
+    Text *parts[] = {&frame, &location.source, &location.addr, &location.offset, &location.binary};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         text_split(&key, '\t', parts[i]);
-    place.frame = frame_split(frame);
-    place.is_focus = profile->focus.pattern && profile_matches(&profile->focus, frame);
-    ARRAY_PUSH(&profile->places, place);
+    location.frame = frame_split(frame);
+    location.is_focus = profile->focus.pattern && profile_matches(&profile->focus, frame);
+    ARRAY_PUSH(&profile->locations, location);
 }
 
 static uint32_t descend(Profile *profile, uint32_t node, Text key)
 {
-    uint32_t place = intern_add(&profile->place_keys, key);
-    if (place == profile->places.count)
-        add_place(profile, intern_text(&profile->place_keys, place));
-    return calltree_child(&profile->tree, node, place);
+    uint32_t location = intern_add(&profile->location_keys, key);
+    if (location == profile->locations.count)
+        add_location(profile, intern_text(&profile->location_keys, location));
+    return calltree_child(&profile->tree, node, location);
 }
 
 static Text join(Buffer *out, const Text *parts, size_t count)
@@ -48,7 +49,7 @@ static uint32_t add_stack(Profile *profile, Text stack, Text sources)
         if (has_sources) {
             Text source = frame_next_source(profile->samples->table, &sources, !stack.data);
             if (source.size > 0)
-                frame = join(&profile->place_key, (Text[]){frame, source}, 2);
+                frame = join(&profile->location_key, (Text[]){frame, source}, 2);
         }
         node = descend(profile, node, frame);
     }
@@ -82,21 +83,21 @@ static uint32_t node_of_row(Profile *profile)
     if (stack.size == 0)
         return descend(profile, CALLTREE_ROOT, TEXT("(no stack)"));
     profile->has_stacks = true;
-    Text sources = profile->grain >= GRAIN_LINE ? tsv_trimmed(table, column->sources) : TEXT("");
-    if (profile->grain != GRAIN_ADDRESS)
+    Text sources = profile->granularity >= BY_LINE ? tsv_trimmed(table, column->sources) : TEXT("");
+    if (profile->granularity != BY_ADDRESS)
         return find_stack(profile, stack, sources);
     Text parts[] = {frame_leaf(stack), frame_leaf(sources), tsv_trimmed(table, column->addr),
                     tsv_trimmed(table, column->offset), tsv_trimmed(table, column->binary)};
     return descend(profile, CALLTREE_ROOT, join(&profile->key, parts, COUNT_OF(parts)));
 }
 
-Profile profile_read(SampleReader *samples, Grain grain, const char *focus)
+Profile profile_read(SampleReader *samples, Granularity granularity, const char *focus)
 {
-    Profile profile = {.samples = samples,
-                       .grain = grain,
-                       .focus =
-                           selector_make(grain == GRAIN_ADDRESS ? "leaf symbol" : "symbol", focus),
-                       .tree = calltree_make()};
+    Profile profile = {
+        .samples = samples,
+        .granularity = granularity,
+        .focus = selector_make(granularity == BY_ADDRESS ? "leaf symbol" : "symbol", focus),
+        .tree = calltree_make()};
     while (samples_next(samples)) {
         uint32_t node = node_of_row(&profile);
         profile.tree.nodes.items[node].self += samples->weight;
@@ -109,7 +110,7 @@ Profile profile_read(SampleReader *samples, Grain grain, const char *focus)
     return profile;
 }
 
-int profile_compare_places(const Place *a, const Place *b)
+int profile_compare_locations(const Location *a, const Location *b)
 {
     const Text left[] = {a->frame.symbol, a->frame.library, a->addr,
                          a->source,       a->offset,        a->binary};
@@ -125,10 +126,10 @@ void profile_free(Profile *profile)
 {
     selector_free(&profile->focus);
     calltree_free(&profile->tree);
-    free(profile->places.items);
-    intern_free(&profile->place_keys);
+    free(profile->locations.items);
+    intern_free(&profile->location_keys);
     intern_free(&profile->stacks);
     free(profile->node_of_stack.items);
     buffer_free(&profile->key);
-    buffer_free(&profile->place_key);
+    buffer_free(&profile->location_key);
 }

@@ -6,39 +6,39 @@
 #include "stack/samples.h"
 
 typedef enum {
-    GRAIN_FRAME,   // library and symbol
-    GRAIN_LINE,    // and source line
-    GRAIN_ADDRESS, // and address, for which only the leaf is kept
-} Grain;
+    BY_FRAME,   // library and symbol
+    BY_LINE,    // and source line
+    BY_ADDRESS, // and address, for which only the leaf is kept
+} Granularity;
 
-// The texts are parts of cells, and are empty where the grain is too coarse for them.
+// The texts are parts of cells, and are empty where the granularity is too coarse for them.
 typedef struct {
     StackFrame frame;
     Text source, addr, offset, binary;
     bool is_focus;
-} Place;
+} Location;
 
 typedef struct {
     SampleReader *samples;
-    Grain grain;
+    Granularity granularity;
     Selector focus;
     CallTree tree; // `self` is the weight of the samples with that very stack
-    ARRAY(Place) places;
-    Intern place_keys;
+    ARRAY(Location) locations;
+    Intern location_keys;
     Intern stacks; // the latest that recurred, which need not be split again
     ARRAY(uint32_t) node_of_stack;
     size_t stacks_size;
     bool has_stacks;
-    Buffer key, place_key;
+    Buffer key, location_key;
 } Profile;
 
-// Reads all the samples, and marks the places that match `focus`, which may be NULL.
-Profile profile_read(SampleReader *samples, Grain grain, const char *focus);
+// Reads all the samples, and marks the locations that match `focus`, which may be NULL.
+Profile profile_read(SampleReader *samples, Granularity granularity, const char *focus);
 
 // Whether a frame is the focus, by its symbol or as library`symbol.
 bool profile_matches(Selector *focus, Text frame);
 
-int profile_compare_places(const Place *a, const Place *b);
+int profile_compare_locations(const Location *a, const Location *b);
 
 void profile_free(Profile *profile);
 

@@ -6,8 +6,8 @@ static void replace_tree(Profile *profile, CallTree tree)
     profile->tree = tree;
 }
 
-// Copies the tree with each place as `renamed` has it. With `needs_focus`, a stack starts only at
-// its first frame in focus.
+// Copies the tree with each location as `renamed` has it. With `needs_focus`, a stack starts only
+// at its first frame in focus.
 static void copy_tree(Profile *profile, const uint32_t *renamed, bool needs_focus)
 {
     CallTree copy = calltree_make();
@@ -15,9 +15,10 @@ static void copy_tree(Profile *profile, const uint32_t *renamed, bool needs_focu
     for (size_t i = 1; i < profile->tree.nodes.count; i++) {
         CallNode node = profile->tree.nodes.items[i];
         uint32_t parent = copies[node.parent];
-        if (needs_focus && parent == CALLTREE_ROOT && !profile->places.items[node.place].is_focus)
+        if (needs_focus && parent == CALLTREE_ROOT &&
+            !profile->locations.items[node.location].is_focus)
             continue;
-        copies[i] = calltree_child(&copy, parent, renamed ? renamed[node.place] : node.place);
+        copies[i] = calltree_child(&copy, parent, renamed ? renamed[node.location] : node.location);
         copy.nodes.items[copies[i]].self += node.self;
     }
     free(copies);
@@ -33,18 +34,18 @@ void reshape_from_focus(Profile *profile)
 void reshape_without_libraries(Profile *profile)
 {
     Intern symbols = {0};
-    uint32_t *first_places = memory_zeroed(profile->places.count, sizeof *first_places);
-    uint32_t *renamed = memory_zeroed(profile->places.count, sizeof *renamed);
-    for (uint32_t place = 0; place < profile->places.count; place++) {
+    uint32_t *first_locations = memory_zeroed(profile->locations.count, sizeof *first_locations);
+    uint32_t *renamed = memory_zeroed(profile->locations.count, sizeof *renamed);
+    for (uint32_t location = 0; location < profile->locations.count; location++) {
         size_t known = intern_count(&symbols);
-        uint32_t symbol = intern_add(&symbols, profile->places.items[place].frame.symbol);
+        uint32_t symbol = intern_add(&symbols, profile->locations.items[location].frame.symbol);
         if (symbol == known)
-            first_places[symbol] = place;
-        renamed[place] = first_places[symbol];
+            first_locations[symbol] = location;
+        renamed[location] = first_locations[symbol];
     }
-    if (intern_count(&symbols) < profile->places.count)
+    if (intern_count(&symbols) < profile->locations.count)
         copy_tree(profile, renamed, false);
-    free(first_places);
+    free(first_locations);
     free(renamed);
     intern_free(&symbols);
 }
@@ -67,10 +68,10 @@ void reshape_bottom_up(Profile *profile)
         uint32_t copy = CALLTREE_ROOT;
         for (uint32_t at = leaf; weight > 0 && at != CALLTREE_ROOT; at = nodes[at].parent) {
             if (copy == CALLTREE_ROOT && profile->focus.pattern &&
-                !profile->places.items[nodes[at].place].is_focus)
+                !profile->locations.items[nodes[at].location].is_focus)
                 continue;
             inverse.nodes.items[CALLTREE_ROOT].total += copy == CALLTREE_ROOT ? weight : 0;
-            copy = calltree_child(&inverse, copy, nodes[at].place);
+            copy = calltree_child(&inverse, copy, nodes[at].location);
             inverse.nodes.items[copy].total += weight;
             inverse.nodes.items[copy].self += at == leaf ? weight : 0;
         }

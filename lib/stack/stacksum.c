@@ -6,10 +6,10 @@
 static void write_profile(SampleReader *samples, const StacksumOptions *options)
 {
     StacksumView view = options->view;
-    Grain grain = view == STACKSUM_LINES   ? GRAIN_LINE
-                  : view == STACKSUM_ADDRS ? GRAIN_ADDRESS
-                                           : GRAIN_FRAME;
-    Profile profile = profile_read(samples, grain, options->focus);
+    Granularity granularity = view == STACKSUM_LINES   ? BY_LINE
+                              : view == STACKSUM_ADDRS ? BY_ADDRESS
+                                                       : BY_FRAME;
+    Profile profile = profile_read(samples, granularity, options->focus);
     if (view == STACKSUM_CALLERS) {
         reshape_bottom_up(&profile);
     } else {

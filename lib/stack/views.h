@@ -5,18 +5,18 @@
 #include "stack/profile.h"
 
 typedef struct {
-    const Place *place;
+    const Location *location;
     int64_t self, total;
     uint32_t last_leaf; // of the last stack that was added to the total
     bool is_reached;
-} Tally;
+} LocationWeight;
 
-typedef ARRAY(Tally) Tallies;
+typedef ARRAY(LocationWeight) LocationWeights;
 
-// The places that view_flat lists, heaviest first.
-Tallies view_rank_places(const Profile *profile);
+// The locations that view_flat lists, heaviest first.
+LocationWeights view_rank_locations(const Profile *profile);
 
-// A row for each place, by the profile's grain: heavy, lines or addrs. The tree has its totals.
+// A row for each location: heavy, lines or addrs, by the granularity. The tree has its totals.
 void view_flat(const Profile *profile, double min_pct);
 
 // A row for each node, in the order of an outline: tree or callers. The tree has its totals.

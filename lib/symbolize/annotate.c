@@ -22,39 +22,43 @@ static void name_samples(const char *operand, bool uses_llvm)
     close(named);
 }
 
-// Takes the places that are in the library of the heaviest.
-static void add_samples(Annotation *annotation, const Tallies *tallies, const Binary *binary)
+// Takes the locations that are in the library of the heaviest.
+static void add_samples(Annotation *annotation, const LocationWeights *entries,
+                        const Binary *binary)
 {
-    Text library = tallies->items[0].place->frame.library;
-    for (const Tally *tally = tallies->items; tally < tallies->items + tallies->count; tally++) {
-        const Place *place = tally->place;
-        Instruction sample = {.source = frame_split_source(place->source), .weight = tally->self};
+    Text library = entries->items[0].location->frame.library;
+    for (const LocationWeight *entry = entries->items; entry < entries->items + entries->count;
+         entry++) {
+        const Location *location = entry->location;
+        Instruction sample = {.source = frame_split_source(location->source),
+                              .weight = entry->self};
         sample.source.file = symbolize_keep_unescaped(&annotation->symbolizer, sample.source.file);
-        if (parse_hex(place->offset, &sample.address))
+        if (parse_hex(location->offset, &sample.address))
             sample.address += binary->base;
-        else if (parse_hex(place->addr, &sample.address) && binary->has_load)
+        else if (parse_hex(location->addr, &sample.address) && binary->has_load)
             sample.address += binary->base - binary->load_address;
-        if (text_equal(place->frame.library, library)) {
+        if (text_equal(location->frame.library, library)) {
             ARRAY_PUSH(&annotation->samples, sample);
             annotation->total_weight += sample.weight;
         }
     }
-    if (annotation->samples.count < tallies->count)
+    if (annotation->samples.count < entries->count)
         warning("'%s' is in several libraries; taking %.*s, or write LIBRARY`SYMBOL",
                 annotation->symbol, TEXT_ARGS(library));
 }
 
-static void write_listing(Annotation *annotation, const Tallies *tallies)
+static void write_listing(Annotation *annotation, const LocationWeights *entries)
 {
     Symbolizer *symbolizer = &annotation->symbolizer;
-    const char *path = symbolize_keep_unescaped(symbolizer, tallies->items[0].place->binary).data;
+    const char *path =
+        symbolize_keep_unescaped(symbolizer, entries->items[0].location->binary).data;
     if (annotation->operand || binary_is_file(path))
         ARRAY_PUSH(
             &symbolizer->binaries,
             binary_find(annotation->operand ? annotation->operand : path, &symbolizer->texts));
     Binary *binary = ARRAY_AT(&symbolizer->binaries, 0);
     bool has_code = binary->path && binary_read_segments(binary) && !binary->is_dsym;
-    add_samples(annotation, tallies, binary);
+    add_samples(annotation, entries, binary);
     has_code = has_code && annotate_disassemble(annotation, binary);
     if (!annotation->lists_instructions)
         annotate_write_lines(annotation);
@@ -79,14 +83,14 @@ void annotate(Annotation *annotation)
                              .to_ns = INT64_MAX,
                              .takes_all_states = annotation->takes_all_states};
     SampleReader samples = samples_open(table, options);
-    Profile profile = profile_read(&samples, GRAIN_ADDRESS, annotation->symbol);
-    Tallies tallies = view_rank_places(&profile);
+    Profile profile = profile_read(&samples, BY_ADDRESS, annotation->symbol);
+    LocationWeights entries = view_rank_locations(&profile);
     annotation->unit = buffer_text(&samples.unit);
-    write_listing(annotation, &tallies);
+    write_listing(annotation, &entries);
     free(annotation->samples.items);
     free(annotation->code.items);
     symbolize_free(&annotation->symbolizer);
-    free(tallies.items);
+    free(entries.items);
     profile_free(&profile);
     samples_close(&samples);
     tsv_close(table);

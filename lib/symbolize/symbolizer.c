@@ -27,10 +27,10 @@ static bool take_atos_answer(Text *rest, Text *symbol, SourceLine *source)
 // A symbol and its file:line:column for each inlined function, the outermost last; then a gap.
 static bool take_llvm_answer(Text *rest, Text *symbol, SourceLine *source)
 {
-    for (Text name, place;
-         text_split(rest, '\n', &name) && name.size && text_split(rest, '\n', &place);) {
+    for (Text name, location;
+         text_split(rest, '\n', &name) && name.size && text_split(rest, '\n', &location);) {
         *symbol = text_is(name, "??") ? TEXT("") : name;
-        *source = frame_split_source(frame_split_source(place).file);
+        *source = frame_split_source(frame_split_source(location).file);
         source->line = source->line ? source->line : FRAME_NO_LINE;
     }
     return rest->data != NULL;

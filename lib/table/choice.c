@@ -64,30 +64,25 @@ void choice_where_in(Choice *choice, const Sheet *sheet, const char *column, con
     narrow(choice, sheet, column, text_of(words), lists);
 }
 
-void choice_where_matches(Choice *choice, const Sheet *sheet, const char *column, Text glob)
-{
-    narrow(choice, sheet, column, glob, choice_matches);
-}
-
 typedef struct {
     double value;
     size_t row;
-} Ranked;
+} RankedRow;
 
 static int largest_first(const void *left, const void *right)
 {
-    const Ranked *a = left;
-    const Ranked *b = right;
+    const RankedRow *a = left;
+    const RankedRow *b = right;
     return a->value != b->value ? COMPARE(b->value, a->value) : COMPARE(a->row, b->row);
 }
 
 void choice_sort(Choice *choice, const Sheet *sheet, const char *measure)
 {
-    ARRAY(Ranked) ranked = {0};
+    ARRAY(RankedRow) ranked = {0};
     for (size_t i = 0; i < choice->count; i++)
         ARRAY_PUSH(&ranked,
-                   (Ranked){fmax(sheet_number(sheet, choice->items[i], measure), -INFINITY),
-                            choice->items[i]});
+                   (RankedRow){fmax(sheet_number(sheet, choice->items[i], measure), -INFINITY),
+                               choice->items[i]});
     ARRAY_SORT(&ranked, largest_first);
     for (size_t i = 0; i < ranked.count; i++)
         choice->items[i] = ranked.items[i].row;
@@ -101,11 +96,18 @@ void choice_keep(Choice *choice, Sheet *sheet)
         size_t row = choice->items[i];
         memmove(&sheet->cells.items[i * width], &sheet->cells.items[row * width],
                 width * sizeof(SheetCell));
-        sheet->places.items[i] = sheet->places.items[row];
+        sheet->origins.items[i] = sheet->origins.items[row];
     }
-    sheet->row_count = sheet->places.count = choice->count;
+    sheet->row_count = sheet->origins.count = choice->count;
     sheet->cells.count = choice->count * width;
     free(choice->items);
+}
+
+void choice_keep_matching(Sheet *sheet, const char *column, Text glob)
+{
+    Choice choice = choice_all(sheet);
+    narrow(&choice, sheet, column, glob, choice_matches);
+    choice_keep(&choice, sheet);
 }
 
 void choice_keep_where(Sheet *sheet, const char *condition)
@@ -114,7 +116,5 @@ void choice_keep_where(Sheet *sheet, const char *condition)
     Text typed;
     text_split(&glob, '=', &typed);
     int column = sheet_require(sheet, typed, "give -w one of those");
-    Choice choice = choice_all(sheet);
-    choice_where_matches(&choice, sheet, sheet->names.items[column].data, glob);
-    choice_keep(&choice, sheet);
+    choice_keep_matching(sheet, sheet->names.items[column].data, glob);
 }

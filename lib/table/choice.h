@@ -17,7 +17,6 @@ Choice choice_all(const Sheet *sheet);
 // Narrows the choice to the rows whose cell is that text, or one of these words.
 void choice_where_is(Choice *choice, const Sheet *sheet, const char *column, Text cell);
 void choice_where_in(Choice *choice, const Sheet *sheet, const char *column, const char *words);
-void choice_where_matches(Choice *choice, const Sheet *sheet, const char *column, Text glob);
 
 // Largest first and empty last. Equal rows keep their order.
 void choice_sort(Choice *choice, const Sheet *sheet, const char *measure);
@@ -25,7 +24,8 @@ void choice_sort(Choice *choice, const Sheet *sheet, const char *measure);
 // Removes the other rows from the sheet, and frees the choice, which is in the sheet's order.
 void choice_keep(Choice *choice, Sheet *sheet);
 
-// The same for a COLUMN=GLOB that a person typed.
+// Keeps the rows whose cell matches the glob, or a COLUMN=GLOB that a person typed.
+void choice_keep_matching(Sheet *sheet, const char *column, Text glob);
 void choice_keep_where(Sheet *sheet, const char *condition);
 
 #endif

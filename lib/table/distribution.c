@@ -1,7 +1,7 @@
 #include "table/distribution.h"
 
 #include "base/fail.h"
-#include "table/figure.h"
+#include "table/rounding.h"
 #include "tsv/writer.h"
 
 enum { DECIMALS = 6, MILLION = 1000000 };
@@ -91,12 +91,12 @@ static void put_fractions(Distribution *distribution, size_t count)
         sum_add(&sum, values->items[i]);
     if (!isfinite(sum_value(sum)))
         fail("the sum is too large to hold; check the column for a wrong value");
-    tsv_put_double(figure_round(sum_value(sum)));
-    tsv_put_double(figure_round(sum_value(sum) / (double)count));
+    tsv_put_double(rounding_value(sum_value(sum)));
+    tsv_put_double(rounding_value(sum_value(sum) / (double)count));
     for (size_t i = 0; i < COUNT_OF(percents); i++) {
         double value = stats_percentile(values->items, count, percents[i]);
         bool is_interpolated = (count - 1) * (size_t)percents[i] % 100 != 0;
-        tsv_put_double(is_interpolated ? figure_round(value) : value);
+        tsv_put_double(is_interpolated ? rounding_value(value) : value);
     }
 }
 

@@ -25,7 +25,7 @@ Sheet sheet_read(TsvReader *table)
     }
     for (; tsv_next(table); sheet.row_count++) {
         const char *file = keep(&sheet, text_of(tsv_file_name(table))).data;
-        ARRAY_PUSH(&sheet.places, (SheetPlace){file, tsv_line_number(table)});
+        ARRAY_PUSH(&sheet.origins, (SheetOrigin){file, tsv_line_number(table)});
         for (int column = 0; column < width; column++) {
             SheetCell cell = {.text = keep(&sheet, tsv_trimmed(table, column))};
             cell.fault = tsv_try_number(table, column, &cell.number);
@@ -112,7 +112,7 @@ double sheet_number(const Sheet *sheet, size_t row, const char *name)
     return sheet_number_at(sheet, row, sheet_column(sheet, text_of(name)));
 }
 
-double sheet_figure(const Sheet *sheet, size_t row, const char *name)
+double sheet_required_number(const Sheet *sheet, size_t row, const char *name)
 {
     double value = sheet_number(sheet, row, name);
     if (!(fabs(value) < 1e30))
@@ -127,15 +127,15 @@ void sheet_fail(const Sheet *sheet, size_t row, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    SheetPlace place = sheet->places.items[row];
-    fail("%s:%" PRIu64 ": %s", place.file, place.line, message);
+    SheetOrigin origin = sheet->origins.items[row];
+    fail("%s:%" PRIu64 ": %s", origin.file, origin.line, message);
 }
 
 void sheet_free(Sheet *sheet)
 {
     free(sheet->names.items);
     free(sheet->cells.items);
-    free(sheet->places.items);
+    free(sheet->origins.items);
     intern_free(&sheet->texts);
     *sheet = (Sheet){0};
 }

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const char *file;
     uint64_t line;
-} SheetPlace;
+} SheetOrigin;
 
 // {0} is a sheet without columns or rows.
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     ARRAY(Text) names;
     size_t row_count;
     ARRAY(SheetCell) cells;
-    ARRAY(SheetPlace) places;
+    ARRAY(SheetOrigin) origins;
     Intern texts;
 } Sheet;
 
@@ -54,7 +54,7 @@ double sheet_number_at(const Sheet *sheet, size_t row, int column);
 double sheet_number(const Sheet *sheet, size_t row, const char *name);
 
 // The same, where an empty cell or an absurd size is a failure too.
-double sheet_figure(const Sheet *sheet, size_t row, const char *name);
+double sheet_required_number(const Sheet *sheet, size_t row, const char *name);
 
 // Fails with the file and line of the row.
 _Noreturn void sheet_fail(const Sheet *sheet, size_t row, const char *format, ...) PRINTF_LIKE(3);

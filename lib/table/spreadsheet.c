@@ -8,7 +8,7 @@
 typedef struct {
     char separator;
     Buffer line, text;
-} Output;
+} CsvWriter;
 
 // Only the escapes that a quoted field can do without are undone, so the table reads back the same.
 static Text unescaped(Buffer *out, Text cell)
@@ -29,7 +29,7 @@ static Text unescaped(Buffer *out, Text cell)
     return buffer_text(out);
 }
 
-static bool needs_quotes(const Output *output, Text text)
+static bool needs_quotes(const CsvWriter *output, Text text)
 {
     // Where the list separator is a semicolon, a spreadsheet splits on that.
     bool is_csv = output->separator == ',';
@@ -42,7 +42,7 @@ static bool needs_quotes(const Output *output, Text text)
     return needs;
 }
 
-static void add_text(Output *output, Text cell)
+static void add_text(CsvWriter *output, Text cell)
 {
     Text text = unescaped(&output->text, cell);
     bool is_quoted = needs_quotes(output, text);
@@ -63,14 +63,14 @@ static void add_text(Output *output, Text cell)
     buffer_append_char(&output->line, '"');
 }
 
-static void add_field(Output *output, Text cell)
+static void add_field(CsvWriter *output, Text cell)
 {
     if (cell.size > 0)
         add_text(output, cell);
     buffer_append_char(&output->line, output->separator);
 }
 
-static void end_line(Output *output)
+static void end_line(CsvWriter *output)
 {
     Buffer *line = &output->line;
     line->size--;
@@ -92,7 +92,7 @@ static Text cell_with_point(TsvReader *table, int column, char *room)
 
 void spreadsheet_write(TsvReader *table, const SpreadsheetOptions *options)
 {
-    Output output = {.separator = options->uses_tabs ? '\t' : ','};
+    CsvWriter output = {.separator = options->uses_tabs ? '\t' : ','};
     int width = tsv_column_count(table);
     tsv_begin();
     if (options->starts_with_bom)

@@ -13,7 +13,7 @@ typedef struct {
     int64_t ts; // where its interval starts
     Text cells; // each followed by a tab
     Distribution distribution;
-} Group;
+} StatGroup;
 
 typedef struct {
     TsvReader *table;
@@ -22,7 +22,7 @@ typedef struct {
     int64_t every_ns, origin_ts;
 
     Intern keys; // a group's ts, and then its cells
-    ARRAY(Group) groups;
+    ARRAY(StatGroup) groups;
     Buffer key;
 } Stat;
 
@@ -52,7 +52,7 @@ static void find_origin(Stat *stat)
             tsv_int_or(table, is_start ? tsv_column(table, "text") : stat->ts_column, ROW_NONE);
 }
 
-static Group *group_of_row(Stat *stat, int64_t ts)
+static StatGroup *group_of_row(Stat *stat, int64_t ts)
 {
     stat->key.size = 0;
     buffer_append(&stat->key, (Text){(const char *)&ts, sizeof ts});
@@ -62,8 +62,9 @@ static Group *group_of_row(Stat *stat, int64_t ts)
     }
     uint32_t id = intern_add(&stat->keys, buffer_text(&stat->key));
     if (id == stat->groups.count)
-        ARRAY_PUSH(&stat->groups,
-                   (Group){.ts = ts, .cells = text_from(intern_text(&stat->keys, id), sizeof ts)});
+        ARRAY_PUSH(
+            &stat->groups,
+            (StatGroup){.ts = ts, .cells = text_from(intern_text(&stat->keys, id), sizeof ts)});
     return &stat->groups.items[id];
 }
 
@@ -125,8 +126,8 @@ static void read_rows(Stat *stat)
 
 static int by_time_and_name(const void *left, const void *right)
 {
-    const Group *a = left;
-    const Group *b = right;
+    const StatGroup *a = left;
+    const StatGroup *b = right;
     return a->ts != b->ts ? COMPARE(a->ts, b->ts) : natural_compare(a->cells, b->cells);
 }
 
@@ -141,7 +142,7 @@ static void write_groups(Stat *stat)
         tsv_put_text(cell);
     tsv_end_row();
     for (size_t i = 0; i < stat->groups.count; i++) {
-        Group *group = &stat->groups.items[i];
+        StatGroup *group = &stat->groups.items[i];
         for (Text rest = group->cells; rest.size > 0 && text_split(&rest, '\t', &cell);)
             tsv_put_cell(cell);
         distribution_put(&group->distribution);

@@ -19,7 +19,7 @@ void backtrace_fail_dialect(const Record *record, const Element *element)
                 TEXT_ARGS(record_name(record, element->name)));
 }
 
-static Value add_hex(Store *store, uint64_t number)
+static Value add_hex(ValueStore *store, uint64_t number)
 {
     char room[FORMAT_ROOM];
     return store_add_cell(store, 0, (Text){room, (size_t)(format_hex(room, number) - room)});
@@ -72,7 +72,7 @@ static Value read_source(Values *values, const Element *frame)
 
 Value backtrace_read_frame(Values *values, const Element *element)
 {
-    Store *store = &values->store;
+    ValueStore *store = &values->store;
     Text name = record_value(values->record, element, NAME_NAME);
     Text address = record_value(values->record, element, NAME_ADDR);
     if (name.size == 0 && address.size == 0)
@@ -95,7 +95,7 @@ Value backtrace_read_frame(Values *values, const Element *element)
     return store_add_parts(store, element->name, SHAPE_FRAME, parts, FRAME_PARTS);
 }
 
-static Value add_bare_frame(Store *store, Value label, Value address)
+static Value add_bare_frame(ValueStore *store, Value label, Value address)
 {
     Value parts[FRAME_PARTS] = {[FRAME_LABEL] = label, [FRAME_ADDRESS] = address};
     return store_add_parts(store, NAME_FRAME, SHAPE_FRAME, parts, FRAME_PARTS);
@@ -112,13 +112,13 @@ static Value frame_at(Values *values, uint64_t address)
     return frame;
 }
 
-static void spend_frames(Values *values, const Element *element, size_t count)
+static void count_frames(Values *values, const Element *element, size_t count)
 {
-    if (count > values->spare_frames)
+    if (count > values->frame_allowance)
         record_fail(values->record, element,
                     "the stacks repeat more than %d frames each by ref; export the file again",
                     BACKTRACE_MAX_MEAN_FRAMES);
-    values->spare_frames -= count;
+    values->frame_allowance -= count;
 }
 
 static void add_frame(Values *values, const Element *element, Value frame)
@@ -131,10 +131,10 @@ static void add_frame(Values *values, const Element *element, Value frame)
 
 static void add_addresses(Values *values, const Element *element)
 {
-    Store *store = &values->store;
+    ValueStore *store = &values->store;
     values->raw.size = 0;
     tsv_unescape(&values->raw, store_cell(store, store_exact(store, value_of(values, element))));
-    spend_frames(values, element, values->raw.size / 16); // zeros and blanks take time too
+    count_frames(values, element, values->raw.size / 16); // zeros and blanks take time too
     static const char blanks[] = " \t\r\n";
     for (const char *at = buffer_string(&values->raw); *(at += strspn(at, blanks));) {
         Text word = {at, strcspn(at, blanks)};
@@ -150,7 +150,7 @@ static void add_addresses(Values *values, const Element *element)
 // False if the child is of a kind that holds no frames.
 static bool add_frames_of(Values *values, const Element *child)
 {
-    const Store *store = &values->store;
+    const ValueStore *store = &values->store;
     Value value = value_of(values, child);
     if (child->name == NAME_FRAME) {
         add_frame(values, child, value);
@@ -165,30 +165,30 @@ static bool add_frames_of(Values *values, const Element *child)
     return true;
 }
 
-static bool is_known_companion(const Record *record, const Element *child)
+static bool is_known_sibling(const Record *record, const Element *child)
 {
     return child->name == NAME_PROCESS || child->name == NAME_SENTINEL ||
            child->name == NAME_TEXT_ADDRESS || record_is(record, child, "uint64") ||
            record_is(record, child, "register-content");
 }
 
-// A new kind of number beside the frames does no harm. Anything else might be frames that we miss.
+// An unknown number beside the frames is ignored. Anything else could hold frames, so it fails.
 static void add_children(Values *values, const Element *element)
 {
     const Record *record = values->record;
-    const Element *stranger = NULL;
+    const Element *unknown = NULL;
     FOR_CHILDREN (child, element) {
-        if (add_frames_of(values, child) || is_known_companion(record, child))
+        if (add_frames_of(values, child) || is_known_sibling(record, child))
             continue;
-        stranger = child;
+        unknown = child;
         if (child->span > 1 || record_find(record, child, NAME_NAME) ||
             record_find(record, child, NAME_ADDR))
             backtrace_fail_dialect(record, child);
     }
     if (values->frames.count == 0 &&
-        (stranger || text_trim(element->text).size > 0 ||
+        (unknown || text_trim(element->text).size > 0 ||
          text_contains(record_value(record, element, NAME_FMT), OTHER_FRAMES)))
-        backtrace_fail_dialect(record, stranger ? stranger : element);
+        backtrace_fail_dialect(record, unknown ? unknown : element);
 }
 
 // Before Xcode 14.3 only the leaf has a name, and only in the fmt.
@@ -207,7 +207,7 @@ static void name_leaf(Values *values, const Element *element)
 Value backtrace_read(Values *values, const Element *element)
 {
     values->frames.count = 0;
-    values->spare_frames += element->span + BACKTRACE_MAX_MEAN_FRAMES;
+    values->frame_allowance += element->span + BACKTRACE_MAX_MEAN_FRAMES;
     bool has_list = false;
     bool has_pc = false;
     FOR_CHILDREN (child, element) {
@@ -217,7 +217,7 @@ Value backtrace_read(Values *values, const Element *element)
             add_addresses(values, child);
     }
     add_children(values, element);
-    spend_frames(values, element, values->frames.count);
+    count_frames(values, element, values->frames.count);
     if (has_pc && values->frames.count == 2 && values->frames.items[0] == values->frames.items[1])
         values->frames.count = 1; // a stack of one frame repeats it as its own caller
     if (has_list && !has_pc && !record_is(values->record, element, "kperf-bt"))

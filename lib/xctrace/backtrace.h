@@ -14,9 +14,9 @@
 
 enum { BACKTRACE_MAX_FRAMES = 100000, BACKTRACE_MAX_PATH_SIZE = 4096 };
 
-// A stack that refers to another copies its frames. Once the spare ones are used up, such copies
-// may be only so deep on average, which keeps memory in proportion to the input.
-enum { BACKTRACE_SPARE_FRAMES = 4000000, BACKTRACE_MAX_MEAN_FRAMES = 1000 };
+// A stack that refers to another copies its frames. To keep memory in proportion to the input,
+// all stacks may copy the first allowance, plus the mean for each stack.
+enum { BACKTRACE_FIRST_ALLOWANCE = 4000000, BACKTRACE_MAX_MEAN_FRAMES = 1000 };
 
 bool backtrace_is_type(Text type);
 

@@ -4,8 +4,9 @@
 
 #include <inttypes.h>
 
-#include "xctrace/held.h"
+#include "xctrace/resolve.h"
 #include "xctrace/rows.h"
+#include "xctrace/schemaless.h"
 #include "xctrace/xml.h"
 
 struct Export {
@@ -15,8 +16,8 @@ struct Export {
     uint64_t node_count;
     bool is_taken, has_rows, has_own_schema; // of the current node
     Schema schema;                           // the last one that could apply to the table
-    Fields fields;                           // once rows are written under that schema
-    HeldRows held;                           // or else
+    OutputFields fields;                     // once rows are written under that schema
+    SchemalessRows schemaless;               // the rows of nodes without one
 };
 
 static bool is_streaming(const Export *export)
@@ -24,7 +25,7 @@ static bool is_streaming(const Export *export)
     return export->fields.list.count > 0;
 }
 
-static _Noreturn void fail_mix(const Export *export, const Element *element)
+static _Noreturn void fail_other_columns(const Export *export, const Element *element)
 {
     record_fail(&export->record, element,
                 "node %" PRIu64 " has other columns than the nodes before it; "
@@ -52,10 +53,10 @@ static void take_schema(Export *export, const Element *element)
         return;
     Schema schema = schema_read(&export->record, element);
     export->has_own_schema = schema.columns.count > 0;
-    bool is_settled = export->schema.columns.count > 0 || export->held.row_ends.count > 0;
+    bool is_settled = export->schema.columns.count > 0 || export->schemaless.row_ends.count > 0;
     if (is_settled && !export->options.node) {
         if (!schema_equal(&schema, &export->schema))
-            fail_mix(export, element);
+            fail_other_columns(export, element);
         schema_free(&schema);
     } else {
         schema_free(&export->schema);
@@ -70,7 +71,7 @@ static void start_streaming(Export *export)
 }
 
 // A node's first row shows whether the schema is that node's too.
-static void admit_node(Export *export, const Element *row)
+static void check_first_row(Export *export, const Element *row)
 {
     Values *values = &export->values;
     bool has_schema = export->schema.columns.count > 0;
@@ -78,30 +79,31 @@ static void admit_node(Export *export, const Element *row)
         if (is_streaming(export))
             return;
         schema_check_row(&export->schema, values, row);
-        schema_learn(&export->schema, values, row);
+        schema_infer_types(&export->schema, values, row);
         start_streaming(export);
-    } else if ((has_schema && !export->options.node) || !held_fits(&export->held, values, row)) {
-        fail_mix(export, row);
+    } else if ((has_schema && !export->options.node) ||
+               !schemaless_fits(&export->schemaless, values, row)) {
+        fail_other_columns(export, row);
     }
 }
 
 static void take_row(Export *export, const Element *row)
 {
     Values *values = &export->values;
-    value_read_row(values, row); // even in a node that is not taken, for its ids
+    resolve_row(values, row); // even in a node that is not taken, for its ids
     if (!export->is_taken)
         return;
     if (!export->has_rows)
-        admit_node(export, row);
+        check_first_row(export, row);
     export->has_rows = true;
     if (!is_streaming(export)) {
-        held_add(&export->held, values, row);
+        schemaless_add(&export->schemaless, values, row);
         return;
     }
     schema_check_row(&export->schema, values, row);
     // Sentinels in the first row may have hidden that a later node is another table.
     if (!export->has_own_schema && !schema_fits(&export->schema, values, row))
-        fail_mix(export, row);
+        fail_other_columns(export, row);
     rows_write(&export->fields, &values->store, values->cells.items);
 }
 
@@ -123,7 +125,7 @@ Export *export_start(const ExportOptions *options)
     Export *export = NEW(Export);
     export->options = *options;
     record_init(&export->record);
-    value_init(&export->values, &export->record, options->prefers_fmt);
+    resolve_init(&export->values, &export->record, options->prefers_fmt);
     return export;
 }
 
@@ -150,17 +152,17 @@ void export_finish(Export *export)
     if (export->options.node > export->node_count)
         fail("%s: there is no node %" PRIu64 "; give -n a number from 1 to %" PRIu64,
              export->record.file, export->options.node, export->node_count);
-    if (export->held.row_ends.count > 0)
-        held_write(&export->held, &export->values.store, export->options.columns);
+    if (export->schemaless.row_ends.count > 0)
+        schemaless_write(&export->schemaless, &export->values.store, export->options.columns);
     else if (export->schema.columns.count == 0)
         fail("%s: the table has neither rows nor a schema; the instrument recorded nothing",
              export->record.file);
     else if (!is_streaming(export))
         start_streaming(export);
-    held_free(&export->held);
+    schemaless_free(&export->schemaless);
     fields_free(&export->fields);
     schema_free(&export->schema);
-    value_free(&export->values);
+    resolve_free(&export->values);
     record_free(&export->record);
     free(export);
 }

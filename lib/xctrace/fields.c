@@ -1,7 +1,8 @@
 #include "xctrace/fields.h"
 
 // False if the name is taken, as `tid` is in a table that has its own.
-static bool add_field(Fields *fields, Text stem, const char *suffix, size_t column, Aspect aspect)
+static bool add_field(OutputFields *fields, Text stem, const char *suffix, size_t column,
+                      FieldContent content)
 {
     Buffer name = {0};
     buffer_append(&name, stem);
@@ -10,11 +11,11 @@ static bool add_field(Fields *fields, Text stem, const char *suffix, size_t colu
     buffer_free(&name);
     if (number < fields->list.count)
         return false;
-    ARRAY_PUSH(&fields->list, (Field){number, (uint32_t)column, aspect});
+    ARRAY_PUSH(&fields->list, (OutputField){number, (uint32_t)column, content});
     return true;
 }
 
-static void add_own_fields(Fields *fields, const Schema *schema)
+static void add_own_fields(OutputFields *fields, const Schema *schema)
 {
     for (size_t i = 0; i < schema->columns.count; i++) {
         Buffer name = {0};
@@ -24,25 +25,22 @@ static void add_own_fields(Fields *fields, const Schema *schema)
             schema_append_name(&name, type.size ? type : TEXT("column"));
             buffer_printf(&name, "_%zu", i + 1);
         }
-        while (!add_field(fields, buffer_text(&name), "", i, ASPECT_CELL))
+        while (!add_field(fields, buffer_text(&name), "", i, CONTENT_CELL))
             buffer_printf(&name, "_%zu", i + 1);
         buffer_free(&name);
     }
 }
 
 // Derives `name` from the first column that has one of the types, which spaces separate.
-static void add_from_first(Fields *fields, const Schema *schema, const char *types,
-                           const char *name, Aspect aspect)
+static void add_from_first(OutputFields *fields, const Schema *schema, const char *types,
+                           const char *name, FieldContent content)
 {
-    for (size_t i = 0; i < schema->columns.count; i++) {
-        Text type;
-        for (Text rest = text_of(types); text_split(&rest, ' ', &type);)
-            if (text_equal(schema_type(schema, i), type))
-                add_field(fields, TEXT(""), name, i, aspect);
-    }
+    for (size_t i = 0; i < schema->columns.count; i++)
+        if (text_lists(types, schema_type(schema, i)))
+            add_field(fields, TEXT(""), name, i, content);
 }
 
-static void add_owner_fields(Fields *fields, const Schema *schema)
+static void add_task_fields(OutputFields *fields, const Schema *schema)
 {
     for (size_t i = 0; i < schema->columns.count; i++) {
         Text name = intern_text(&fields->names, (uint32_t)i);
@@ -51,35 +49,35 @@ static void add_owner_fields(Fields *fields, const Schema *schema)
             continue;
         const char *suffix = text_is(type, "thread") ? "_tid" : "_pid";
         if (text_equal(name, type))
-            add_field(fields, TEXT(""), suffix + 1, i, ASPECT_ID);
+            add_field(fields, TEXT(""), suffix + 1, i, CONTENT_ID);
         else
-            add_field(fields, name, suffix, i, ASPECT_ID);
+            add_field(fields, name, suffix, i, CONTENT_ID);
     }
-    add_from_first(fields, schema, "thread", "process", ASPECT_PROCESS);
-    add_from_first(fields, schema, "thread", "pid", ASPECT_PROCESS_ID);
+    add_from_first(fields, schema, "thread", "process", CONTENT_PROCESS);
+    add_from_first(fields, schema, "thread", "pid", CONTENT_PROCESS_ID);
 }
 
-static void add_derived_fields(Fields *fields, const Schema *schema)
+static void add_derived_fields(OutputFields *fields, const Schema *schema)
 {
-    add_from_first(fields, schema, "sample-time start-time event-time", "ts", ASPECT_EXACT);
-    add_from_first(fields, schema, "duration", "dur", ASPECT_EXACT);
+    add_from_first(fields, schema, "sample-time start-time event-time", "ts", CONTENT_EXACT);
+    add_from_first(fields, schema, "duration", "dur", CONTENT_EXACT);
     for (size_t i = 0; i < schema->columns.count; i++)
         if (text_is(schema_name(schema, i), "weight"))
-            add_field(fields, TEXT(""), "weight_unit", i, ASPECT_UNIT);
-    add_from_first(fields, schema, "weight cycle-weight", "weight_unit", ASPECT_UNIT);
-    add_owner_fields(fields, schema);
+            add_field(fields, TEXT(""), "weight_unit", i, CONTENT_UNIT);
+    add_from_first(fields, schema, "weight cycle-weight", "weight_unit", CONTENT_UNIT);
+    add_task_fields(fields, schema);
     for (size_t i = 0; i < schema->columns.count; i++) {
         if (!schema->columns.items[i].is_stack)
             continue;
         Text name = intern_text(&fields->names, (uint32_t)i);
-        add_field(fields, name, "_sources", i, ASPECT_SOURCES);
-        add_field(fields, name, "_addr", i, ASPECT_LEAF_ADDRESS);
-        add_field(fields, name, "_binary", i, ASPECT_LEAF_BINARY);
-        add_field(fields, name, "_offset", i, ASPECT_LEAF_OFFSET);
+        add_field(fields, name, "_sources", i, CONTENT_SOURCES);
+        add_field(fields, name, "_addr", i, CONTENT_LEAF_ADDRESS);
+        add_field(fields, name, "_binary", i, CONTENT_LEAF_BINARY);
+        add_field(fields, name, "_offset", i, CONTENT_LEAF_OFFSET);
     }
 }
 
-static Field find_field(const Fields *fields, Text typed)
+static OutputField find_field(const OutputFields *fields, Text typed)
 {
     Buffer text = {0};
     schema_append_name(&text, text_trim(typed));
@@ -93,26 +91,26 @@ static Field find_field(const Fields *fields, Text typed)
                buffer_string(&text));
 }
 
-Fields fields_make(const Schema *schema, const char *chosen)
+OutputFields fields_make(const Schema *schema, const char *chosen)
 {
-    Fields all = {0};
+    OutputFields all = {0};
     add_own_fields(&all, schema);
     add_derived_fields(&all, schema);
     if (!chosen)
         return all;
-    Fields fields = {0};
+    OutputFields fields = {0};
     Text typed;
     for (Text rest = text_of(chosen); text_split(&rest, ',', &typed);) {
-        Field field = find_field(&all, typed);
+        OutputField field = find_field(&all, typed);
         if (!add_field(&fields, intern_text(&all.names, field.name), "", field.column,
-                       field.aspect))
+                       field.content))
             fail_usage("--columns: '%.*s' is given twice; give it once", TEXT_ARGS(typed));
     }
     fields_free(&all);
     return fields;
 }
 
-void fields_free(Fields *fields)
+void fields_free(OutputFields *fields)
 {
     intern_free(&fields->names);
     free(fields->list.items);

@@ -6,31 +6,31 @@
 
 // What a field takes from its column's value.
 typedef enum {
-    ASPECT_CELL,
-    ASPECT_EXACT,
-    ASPECT_UNIT,
-    ASPECT_ID,
-    ASPECT_PROCESS,
-    ASPECT_PROCESS_ID,
-    ASPECT_SOURCES,
-    ASPECT_LEAF_ADDRESS,
-    ASPECT_LEAF_BINARY,
-    ASPECT_LEAF_OFFSET,
-} Aspect;
+    CONTENT_CELL,
+    CONTENT_EXACT,
+    CONTENT_UNIT,
+    CONTENT_ID,
+    CONTENT_PROCESS,
+    CONTENT_PROCESS_ID,
+    CONTENT_SOURCES,
+    CONTENT_LEAF_ADDRESS,
+    CONTENT_LEAF_BINARY,
+    CONTENT_LEAF_OFFSET,
+} FieldContent;
 
 typedef struct {
     uint32_t name; // in `names`
     uint32_t column;
-    Aspect aspect;
-} Field;
+    FieldContent content;
+} OutputField;
 
 typedef struct {
     Intern names;
-    ARRAY(Field) list;
-} Fields;
+    ARRAY(OutputField) list;
+} OutputFields;
 
 // All the fields, or those that `chosen` lists with commas.
-Fields fields_make(const Schema *schema, const char *chosen);
-void fields_free(Fields *fields);
+OutputFields fields_make(const Schema *schema, const char *chosen);
+void fields_free(OutputFields *fields);
 
 #endif

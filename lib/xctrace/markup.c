@@ -11,7 +11,7 @@ static char follow_quote(char quote, char c)
 }
 
 // The size of the tag that starts `markup`, or 0.
-static size_t measure_tag(Text markup, Piece *piece)
+static size_t measure_tag(Text markup, MarkupPiece *piece)
 {
     char quote = 0;
     for (size_t at = 1; at < markup.size; at++) {
@@ -22,14 +22,14 @@ static size_t measure_tag(Text markup, Piece *piece)
         piece->attribute_count += c == '=';
         piece->has_percent_name |= c == '%';
         if (c == '>') {
-            piece->edges = markup.data[at - 1] == '/' ? 2 : 1;
+            piece->events = markup.data[at - 1] == '/' ? 2 : 1;
             return at + 1;
         }
     }
     return 0;
 }
 
-static size_t measure_markup(Text markup, Piece *piece)
+static size_t measure_markup(Text markup, MarkupPiece *piece)
 {
     static const struct {
         const char *opener, *closer;
@@ -44,9 +44,9 @@ static size_t measure_markup(Text markup, Piece *piece)
     return measure_tag(markup, piece);
 }
 
-Piece markup_first_piece(Text bytes)
+MarkupPiece markup_first_piece(Text bytes)
 {
-    Piece piece = {0};
+    MarkupPiece piece = {0};
     const char *opener = memchr(bytes.data, '<', bytes.size);
     if (!opener)
         return piece;
@@ -56,7 +56,7 @@ Piece markup_first_piece(Text bytes)
     return piece;
 }
 
-void markup_respell(Buffer *out, const Piece *piece)
+void markup_respell(Buffer *out, const MarkupPiece *piece)
 {
     buffer_append(out, text_head(piece->text, piece->markup_start));
     char quote = 0;

@@ -8,14 +8,14 @@
 typedef struct {
     Text text; // empty if the bytes end before the piece does
     size_t markup_start;
-    int edges; // the starts and ends of elements in it: 2 for <a/>, and 0 for a comment
+    int events; // the starts and ends of elements in it: 2 for <a/>, and 0 for a comment
     size_t attribute_count;
     bool has_percent_name;
-} Piece;
+} MarkupPiece;
 
-Piece markup_first_piece(Text bytes);
+MarkupPiece markup_first_piece(Text bytes);
 
 // Appends the piece with "pct" for each % in a name. xctrace writes resident-%, which is not XML.
-void markup_respell(Buffer *out, const Piece *piece);
+void markup_respell(Buffer *out, const MarkupPiece *piece);
 
 #endif

@@ -1,4 +1,4 @@
-// One element with all that it holds, such as a row: the unit in which a document is handed over.
+// One element with all that it holds, such as a row: a document is read one record at a time.
 // The elements lie in an array in document order, and names are numbers.
 #ifndef XCTRACE_RECORD_H
 #define XCTRACE_RECORD_H
@@ -107,7 +107,7 @@ static inline Text record_value(const Record *record, const Element *element, ui
     return value ? *value : TEXT("");
 }
 
-// These go by spelling, for what is read seldom. They take a NULL element, and find nothing in it.
+// Slower lookups by name. With a NULL element they find nothing.
 Text record_attribute(const Record *record, const Element *element, const char *name);
 const Element *record_child(const Record *record, const Element *element, const char *name);
 Text record_child_text(const Record *record, const Element *element, const char *name);

@@ -9,9 +9,9 @@ enum { ROW_ROOM = 16 << 10 };
 typedef struct {
     char *start;
     size_t size, room;
-} Row;
+} PartialRow;
 
-void rows_write_header(const Fields *fields)
+void rows_write_header(const OutputFields *fields)
 {
     tsv_begin();
     for (size_t i = 0; i < fields->list.count; i++)
@@ -28,7 +28,7 @@ static char *reserve(size_t row_size)
 }
 
 // Most cells are short, and one move of a fixed size beats a call to memcpy.
-static inline void put(Row *row, Text padded, char separator)
+static inline void put(PartialRow *row, Text padded, char separator)
 {
     size_t needed = row->size + padded.size + STORE_PADDING;
     if (needed > row->room) {
@@ -44,13 +44,13 @@ static inline void put(Row *row, Text padded, char separator)
     row->size += padded.size + 1;
 }
 
-static inline Value frame_part(const Store *store, Value stack, size_t frame, size_t part)
+static inline Value frame_part(const ValueStore *store, Value stack, size_t frame, size_t part)
 {
     return store_part(store, store_part(store, stack, SHAPE_STACK, frame), SHAPE_FRAME, part);
 }
 
 // Joins one part of each frame, from root to leaf. If no frame has it, the field is empty.
-static inline void put_frames(Row *row, const Store *store, Value stack, size_t part)
+static inline void put_frames(PartialRow *row, const ValueStore *store, Value stack, size_t part)
 {
     size_t start = row->size;
     size_t count = store_shape(store, stack) == SHAPE_STACK ? store_size(store, stack) : 0;
@@ -71,45 +71,45 @@ static Text unit_of(uint32_t tag)
                                                     : 0]);
 }
 
-static Value derive(const Store *store, Value value, Aspect aspect)
+static Value derive(const ValueStore *store, Value value, FieldContent content)
 {
-    Value process = store_part(store, value, SHAPE_OWNER, OWNER_PROCESS);
-    switch (aspect) {
-    case ASPECT_ID:
-        return store_part(store, value, SHAPE_OWNER, OWNER_ID);
-    case ASPECT_PROCESS:
-        return store_part(store, process, SHAPE_OWNER, OWNER_NAME);
-    case ASPECT_PROCESS_ID:
-        return store_part(store, process, SHAPE_OWNER, OWNER_ID);
-    case ASPECT_LEAF_ADDRESS:
+    Value process = store_part(store, value, SHAPE_TASK, TASK_PROCESS);
+    switch (content) {
+    case CONTENT_ID:
+        return store_part(store, value, SHAPE_TASK, TASK_ID);
+    case CONTENT_PROCESS:
+        return store_part(store, process, SHAPE_TASK, TASK_NAME);
+    case CONTENT_PROCESS_ID:
+        return store_part(store, process, SHAPE_TASK, TASK_ID);
+    case CONTENT_LEAF_ADDRESS:
         return frame_part(store, value, 0, FRAME_ADDRESS);
-    case ASPECT_LEAF_BINARY:
+    case CONTENT_LEAF_BINARY:
         return frame_part(store, value, 0, FRAME_BINARY);
-    case ASPECT_LEAF_OFFSET:
+    case CONTENT_LEAF_OFFSET:
         return frame_part(store, value, 0, FRAME_OFFSET);
-    case ASPECT_EXACT:
+    case CONTENT_EXACT:
         return store_exact(store, value);
     default:
         return value;
     }
 }
 
-void rows_write(const Fields *fields, const Store *store, const Value *cells)
+void rows_write(const OutputFields *fields, const ValueStore *store, const Value *cells)
 {
-    Row row = {tsv_reserve_rows(ROW_ROOM), 0, ROW_ROOM};
-    const Field *end = fields->list.items + fields->list.count;
-    for (const Field *field = fields->list.items; field < end; field++) {
+    PartialRow row = {tsv_reserve_rows(ROW_ROOM), 0, ROW_ROOM};
+    const OutputField *end = fields->list.items + fields->list.count;
+    for (const OutputField *field = fields->list.items; field < end; field++) {
         Value value = cells[field->column];
-        if (field->aspect <= ASPECT_EXACT && store_shape(store, value) == SHAPE_TEXT)
+        if (field->content <= CONTENT_EXACT && store_shape(store, value) == SHAPE_TEXT)
             put(&row, store_cell(store, value), '\t');
-        else if (field->aspect == ASPECT_CELL && store_shape(store, value) == SHAPE_STACK)
+        else if (field->content == CONTENT_CELL && store_shape(store, value) == SHAPE_STACK)
             put_frames(&row, store, value, FRAME_LABEL);
-        else if (field->aspect == ASPECT_SOURCES)
+        else if (field->content == CONTENT_SOURCES)
             put_frames(&row, store, value, FRAME_SOURCE);
-        else if (field->aspect == ASPECT_UNIT)
+        else if (field->content == CONTENT_UNIT)
             put(&row, unit_of(store_tag(store, value)), '\t');
         else
-            put(&row, store_cell(store, derive(store, value, field->aspect)), '\t');
+            put(&row, store_cell(store, derive(store, value, field->content)), '\t');
     }
     row.start[row.size - 1] = '\n';
     tsv_commit_rows(row.start + row.size);

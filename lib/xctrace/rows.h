@@ -4,9 +4,9 @@
 
 #include "xctrace/fields.h"
 
-void rows_write_header(const Fields *fields);
+void rows_write_header(const OutputFields *fields);
 
 // `cells` has a value for each column of the schema.
-void rows_write(const Fields *fields, const Store *store, const Value *cells);
+void rows_write(const OutputFields *fields, const ValueStore *store, const Value *cells);
 
 #endif

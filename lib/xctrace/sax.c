@@ -13,7 +13,7 @@ struct Sax {
     xmlParserCtxtPtr parser;
     const XmlClient *client;
     Record *record;
-    uint64_t skipped_lines, edges;
+    uint64_t skipped_lines, events;
     int depth, namespace_count;
     uint32_t open[RECORD_MAX_DEPTH];
     Buffer text; // of the last element, while it has no child
@@ -101,7 +101,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
     sax->namespace_count += namespace_count; // libxml2 searches them all at each tag
     if (sax->namespace_count > MAX_NAMESPACES)
         sax_fail(sax, "more than %d namespaces; check that it is the right file", MAX_NAMESPACES);
-    sax->edges++;
+    sax->events++;
     end_text(sax, true);
     if (level <= 0) {
         record_start(sax->record);
@@ -122,7 +122,7 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
     Sax *sax = context;
     Element *elements = sax->record->elements.items;
     int level = --sax->depth - sax->client->record_depth;
-    sax->edges++;
+    sax->events++;
     sax->is_closed = sax->depth == 0;
     end_text(sax, false);
     if (level >= 0)
@@ -220,9 +220,9 @@ void sax_push(Sax *sax, Text bytes)
     parse(sax, bytes, false);
 }
 
-uint64_t sax_edges(const Sax *sax)
+uint64_t sax_events(const Sax *sax)
 {
-    return sax->edges;
+    return sax->events;
 }
 
 bool sax_awaits_record(const Sax *sax)

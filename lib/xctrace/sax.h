@@ -1,5 +1,5 @@
-// Builds records with libxml2's SAX interface, the parser of record. It makes no tree, and loads
-// nothing: a document that declares or uses an entity of its own is refused.
+// Builds records with libxml2's SAX interface. It builds no tree and loads no other file:
+// a document that declares or uses an entity of its own is refused.
 #ifndef XCTRACE_SAX_H
 #define XCTRACE_SAX_H
 
@@ -14,7 +14,7 @@ Sax *sax_new(const XmlClient *client, Record *record, uint64_t line);
 void sax_push(Sax *sax, Text bytes);
 
 // How many starts and ends of elements the parser has seen.
-uint64_t sax_edges(const Sax *sax);
+uint64_t sax_events(const Sax *sax);
 
 // Whether the parser awaits a record, in a document without a DTD. If it holds no bytes back
 // either, a record may be taken out of its input.

@@ -4,19 +4,19 @@
 enum { BLOCK_SIZE = 16, MAX_NAME_SIZE = 100, MAX_ATTRIBUTES = 32 };
 
 // The compiler turns these into SSE2, NEON or plain loops.
-typedef signed char Block __attribute__((vector_size(BLOCK_SIZE)));
+typedef signed char ByteVector __attribute__((vector_size(BLOCK_SIZE)));
 
 #define STARTS(at, literal) (memcmp(at, literal, sizeof(literal) - 1) == 0)
 
-static inline Block load(const char *at)
+static inline ByteVector load(const char *at)
 {
-    Block block;
+    ByteVector block;
     memcpy(&block, at, sizeof block);
     return block;
 }
 
 // The position of the first byte that is set, or BLOCK_SIZE.
-static inline size_t first_set(Block flags)
+static inline size_t first_set(ByteVector flags)
 {
     uint64_t halves[2];
     memcpy(halves, &flags, sizeof halves);
@@ -30,7 +30,7 @@ static inline const char *skip_plain(const char *at)
 {
     size_t count;
     do {
-        Block block = load(at);
+        ByteVector block = load(at);
         count = first_set((block < ' ') | (block == '"') | (block == '&') | (block == '<') |
                           (block == ']'));
         at += count;

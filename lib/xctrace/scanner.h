@@ -1,5 +1,5 @@
 // Reads the plain rows that xctrace writes, many times faster than libxml2 does.
-// It judges nothing: a row that is unusual, malformed or incomplete is left to libxml2.
+// It reports no errors: a row that is unusual, malformed or incomplete is left to libxml2.
 #ifndef XCTRACE_SCANNER_H
 #define XCTRACE_SCANNER_H
 

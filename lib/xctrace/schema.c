@@ -23,7 +23,7 @@ void schema_add(Schema *schema, const Record *record, const Element *element, Te
                     SCHEMA_MAX_COLUMNS);
     Buffer name = {0};
     schema_append_name(&name, mnemonic);
-    Column column = {.name = intern_add(&schema->texts, buffer_text(&name))};
+    SchemaColumn column = {.name = intern_add(&schema->texts, buffer_text(&name))};
     column.type = intern_add(&schema->texts, type);
     column.is_stack = backtrace_is_type(type);
     column.is_called_stack =
@@ -80,7 +80,7 @@ void schema_check_row(const Schema *schema, const Values *values, const Element 
                     values->cells.count, schema->columns.count);
     const Element *cell = row + 1;
     for (size_t i = 0; i < values->cells.count; i++, cell += cell->span) {
-        const Column *column = &schema->columns.items[i];
+        const SchemaColumn *column = &schema->columns.items[i];
         Value value = values->cells.items[i];
         bool wants_stack = column->is_stack || (column->is_called_stack && cell->span > 1);
         if (wants_stack && value != VALUE_MISSING &&
@@ -89,11 +89,11 @@ void schema_check_row(const Schema *schema, const Values *values, const Element 
     }
 }
 
-void schema_learn(Schema *schema, const Values *values, const Element *row)
+void schema_infer_types(Schema *schema, const Values *values, const Element *row)
 {
     const Element *cell = row + 1;
     for (size_t i = 0; i < values->cells.count; i++, cell += cell->span) {
-        Column *column = &schema->columns.items[i];
+        SchemaColumn *column = &schema->columns.items[i];
         if (schema_type(schema, i).size == 0 && cell->name != NAME_SENTINEL)
             column->type = intern_add(&schema->texts, record_name(values->record, cell->name));
         if (store_shape(&values->store, values->cells.items[i]) == SHAPE_STACK)

@@ -9,12 +9,12 @@ enum { SCHEMA_MAX_COLUMNS = 1000 };
 typedef struct {
     uint32_t name, type; // in `texts`, and empty if unknown
     bool is_stack, is_called_stack;
-} Column;
+} SchemaColumn;
 
 // A schema starts as {0}.
 typedef struct {
     Intern texts;
-    ARRAY(Column) columns;
+    ARRAY(SchemaColumn) columns;
 } Schema;
 
 Schema schema_read(const Record *record, const Element *element);
@@ -48,6 +48,6 @@ bool schema_fits(const Schema *schema, const Values *values, const Element *row)
 void schema_check_row(const Schema *schema, const Values *values, const Element *row);
 
 // Takes from a row of the right width the types that are unknown, and new types of stack.
-void schema_learn(Schema *schema, const Values *values, const Element *row);
+void schema_infer_types(Schema *schema, const Values *values, const Element *row);
 
 #endif

@@ -5,7 +5,8 @@
 // An id goes into the array if that leaves it no emptier than this, and else into the map.
 enum { DENSE_SLACK = 1 << 16, DENSE_FACTOR = 8 };
 
-static Value add(Store *store, uint32_t head, size_t size, const void *bytes, size_t byte_count)
+static Value add(ValueStore *store, uint32_t head, size_t size, const void *bytes,
+                 size_t byte_count)
 {
     size_t value = store->words.count;
     size_t end = value + STORE_HEAD_WORDS + (byte_count + sizeof(uint32_t) - 1) / sizeof(uint32_t);
@@ -21,18 +22,18 @@ static Value add(Store *store, uint32_t head, size_t size, const void *bytes, si
     return (Value)value;
 }
 
-void store_init(Store *store)
+void store_init(ValueStore *store)
 {
-    *store = (Store){0};
+    *store = (ValueStore){0};
     store_add_cell(store, 0, TEXT(""));
 }
 
-Value store_add_cell(Store *store, uint32_t tag, Text cell)
+Value store_add_cell(ValueStore *store, uint32_t tag, Text cell)
 {
     return add(store, tag << STORE_SHAPE_BITS | SHAPE_TEXT, cell.size, cell.data, cell.size);
 }
 
-Value store_add_text(Store *store, uint32_t tag, Text raw)
+Value store_add_text(ValueStore *store, uint32_t tag, Text raw)
 {
     if (tsv_is_plain(raw))
         return store_add_cell(store, tag, raw);
@@ -41,12 +42,13 @@ Value store_add_text(Store *store, uint32_t tag, Text raw)
     return store_add_cell(store, tag, buffer_text(&store->escaped));
 }
 
-Value store_add_parts(Store *store, uint32_t tag, Shape shape, const Value *parts, size_t count)
+Value store_add_parts(ValueStore *store, uint32_t tag, Shape shape, const Value *parts,
+                      size_t count)
 {
     return add(store, tag << STORE_SHAPE_BITS | shape, count, parts, count * sizeof *parts);
 }
 
-void store_set_id(Store *store, uint64_t id, Value value)
+void store_set_id(ValueStore *store, uint64_t id, Value value)
 {
     if (id == store->dense_ids.count)
         ARRAY_PUSH(&store->dense_ids, value);
@@ -57,13 +59,13 @@ void store_set_id(Store *store, uint64_t id, Value value)
     store->id_count++;
 }
 
-void store_forget_ids(Store *store)
+void store_forget_ids(ValueStore *store)
 {
     store->dense_ids.count = store->id_count = 0;
     map_free(&store->sparse_ids);
 }
 
-void store_free(Store *store)
+void store_free(ValueStore *store)
 {
     free(store->words.items);
     free(store->dense_ids.items);

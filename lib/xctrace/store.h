@@ -14,9 +14,9 @@ enum { VALUE_MISSING = 0 };
 enum { STORE_PADDING = 32 };
 
 // Any value but a text is a list of parts, which are values. The first part is what a cell shows.
-typedef enum { SHAPE_TEXT, SHAPE_SHOWN, SHAPE_OWNER, SHAPE_BINARY, SHAPE_FRAME, SHAPE_STACK } Shape;
+typedef enum { SHAPE_TEXT, SHAPE_SHOWN, SHAPE_TASK, SHAPE_BINARY, SHAPE_FRAME, SHAPE_STACK } Shape;
 enum { SHOWN_FMT, SHOWN_EXACT, SHOWN_PARTS };
-enum { OWNER_SHOWN, OWNER_NAME, OWNER_ID, OWNER_PROCESS, OWNER_PARTS }; // a thread or process
+enum { TASK_SHOWN, TASK_NAME, TASK_ID, TASK_PROCESS, TASK_PARTS }; // a thread or process
 enum { BINARY_NAME, BINARY_PATH, BINARY_LOAD_ADDRESS, BINARY_PARTS };
 enum { FRAME_LABEL, FRAME_SOURCE, FRAME_ADDRESS, FRAME_BINARY, FRAME_OFFSET, FRAME_PARTS };
 // The parts of a stack are its frames, leaf first.
@@ -30,21 +30,22 @@ typedef struct {
     Map sparse_ids;
     size_t id_count;
     Buffer escaped;
-} Store;
+} ValueStore;
 
-void store_init(Store *store);
-void store_free(Store *store);
+void store_init(ValueStore *store);
+void store_free(ValueStore *store);
 
 // `tag` is the name of the value's element. Adding a value moves the texts of the others.
-Value store_add_text(Store *store, uint32_t tag, Text raw);
-Value store_add_cell(Store *store, uint32_t tag, Text cell);
-Value store_add_parts(Store *store, uint32_t tag, Shape shape, const Value *parts, size_t count);
+Value store_add_text(ValueStore *store, uint32_t tag, Text raw);
+Value store_add_cell(ValueStore *store, uint32_t tag, Text cell);
+Value store_add_parts(ValueStore *store, uint32_t tag, Shape shape, const Value *parts,
+                      size_t count);
 
-void store_set_id(Store *store, uint64_t id, Value value);
-void store_forget_ids(Store *store);
+void store_set_id(ValueStore *store, uint64_t id, Value value);
+void store_forget_ids(ValueStore *store);
 
 // VALUE_MISSING if the id was not set.
-static inline Value store_find_id(const Store *store, uint64_t id)
+static inline Value store_find_id(const ValueStore *store, uint64_t id)
 {
     if (id < store->dense_ids.count && store->dense_ids.items[id] != VALUE_MISSING)
         return store->dense_ids.items[id];
@@ -53,29 +54,29 @@ static inline Value store_find_id(const Store *store, uint64_t id)
 }
 
 // Every value that is added from now on is at least this one.
-static inline Value store_next_value(const Store *store)
+static inline Value store_next_value(const ValueStore *store)
 {
     return (Value)store->words.count;
 }
 
-static inline uint32_t store_tag(const Store *store, Value value)
+static inline uint32_t store_tag(const ValueStore *store, Value value)
 {
     return store->words.items[value] >> STORE_SHAPE_BITS;
 }
 
-static inline Shape store_shape(const Store *store, Value value)
+static inline Shape store_shape(const ValueStore *store, Value value)
 {
     return (Shape)(store->words.items[value] & ((1 << STORE_SHAPE_BITS) - 1));
 }
 
 // The number of bytes or parts.
-static inline size_t store_size(const Store *store, Value value)
+static inline size_t store_size(const ValueStore *store, Value value)
 {
     return store->words.items[value + 1];
 }
 
 // VALUE_MISSING if the value has another shape, or fewer parts.
-static inline Value store_part(const Store *store, Value value, Shape shape, size_t part)
+static inline Value store_part(const ValueStore *store, Value value, Shape shape, size_t part)
 {
     if (store_shape(store, value) != shape || part >= store_size(store, value))
         return VALUE_MISSING;
@@ -83,7 +84,7 @@ static inline Value store_part(const Store *store, Value value, Shape shape, siz
 }
 
 // What a cell shows of the value, with its escapes.
-static inline Text store_cell(const Store *store, Value value)
+static inline Text store_cell(const ValueStore *store, Value value)
 {
     while (store_shape(store, value) != SHAPE_TEXT)
         value = store_part(store, value, store_shape(store, value), 0);
@@ -92,7 +93,7 @@ static inline Text store_cell(const Store *store, Value value)
 }
 
 // The element's own text, where a cell shows its fmt.
-static inline Value store_exact(const Store *store, Value value)
+static inline Value store_exact(const ValueStore *store, Value value)
 {
     bool is_shown = store_shape(store, value) == SHAPE_SHOWN;
     return is_shown ? store_part(store, value, SHAPE_SHOWN, SHOWN_EXACT) : value;

@@ -1,22 +1,23 @@
 #include "xctrace/toc.h"
 
+#include "base/decompress.h"
 #include "base/parse.h"
 #include "tsv/selector.h"
 #include "tsv/writer.h"
 #include "xctrace/xml.h"
 
-struct Toc {
+typedef struct {
     TocOptions options;
     Selector schemas;
     Record record;
     Buffer xpath, text;
     int64_t run;
     bool has_header;
-};
+} Toc;
 
 typedef struct {
     Text name, value;
-} Pair;
+} NamedAttribute;
 
 static void start_row(Toc *toc, const char *header)
 {
@@ -28,18 +29,18 @@ static void start_row(Toc *toc, const char *header)
 
 static int compare_pairs(const void *a, const void *b)
 {
-    return text_compare(((const Pair *)a)->name, ((const Pair *)b)->name);
+    return text_compare(((const NamedAttribute *)a)->name, ((const NamedAttribute *)b)->name);
 }
 
 // xctrace writes them in no fixed order, so they are sorted.
 static void append_attributes(Toc *toc, const Element *element, const char *except)
 {
-    ARRAY(Pair) pairs = {0};
+    ARRAY(NamedAttribute) pairs = {0};
     for (uint32_t i = 0; i < element->attribute_count; i++) {
         const Attribute *attribute = &record_attributes(&toc->record, element)[i];
         Text name = record_name(&toc->record, attribute->name);
         if (!text_is(name, except))
-            ARRAY_PUSH(&pairs, (Pair){name, attribute->value});
+            ARRAY_PUSH(&pairs, (NamedAttribute){name, attribute->value});
     }
     ARRAY_SORT(&pairs, compare_pairs);
     for (size_t i = 0; i < pairs.count; i++) {
@@ -193,34 +194,26 @@ static void take_run(void *context, const Element *run)
     }
 }
 
-Toc *toc_start(const TocOptions *options)
+void toc_write(Words files, TocOptions options)
 {
-    Toc *toc = NEW(Toc);
-    toc->options = *options;
-    toc->schemas = selector_make("schema", options->schema);
-    record_init(&toc->record);
-    return toc;
-}
-
-void toc_read(Toc *toc, Input *input)
-{
+    Toc toc = {.options = options, .schemas = selector_make("schema", options.schema)};
+    record_init(&toc.record);
     XmlClient client = {.root = "trace-toc",
                         .wanted = "an Instruments table of contents",
                         .record_depth = 1,
                         .take = take_run,
-                        .context = toc};
-    xml_read(input, &client, &toc->record);
-}
-
-void toc_finish(Toc *toc)
-{
-    if (intern_count(&toc->schemas.names) > 0)
-        selector_require_match(&toc->schemas);
-    if (!toc->has_header)
-        fail("%s: the trace has no run with a table; record it again", toc->record.file);
-    selector_free(&toc->schemas);
-    record_free(&toc->record);
-    buffer_free(&toc->xpath);
-    buffer_free(&toc->text);
-    free(toc);
+                        .context = &toc};
+    for (size_t i = 0; i < MAX(files.count, 1); i++) {
+        Input *input = decompress_if_packed(input_open(files.count ? files.items[i] : NULL));
+        xml_read(input, &client, &toc.record);
+        input_close(input);
+    }
+    if (intern_count(&toc.schemas.names) > 0)
+        selector_require_match(&toc.schemas);
+    if (!toc.has_header)
+        fail("%s: the trace has no run with a table; record it again", toc.record.file);
+    selector_free(&toc.schemas);
+    record_free(&toc.record);
+    buffer_free(&toc.xpath);
+    buffer_free(&toc.text);
 }

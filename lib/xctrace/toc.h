@@ -2,21 +2,14 @@
 #ifndef XCTRACE_TOC_H
 #define XCTRACE_TOC_H
 
-#include "base/input.h"
+#include "base/cli.h"
 
 typedef struct {
     const char *schema; // a name or glob, or NULL for all
     bool describes_runs;
 } TocOptions;
 
-typedef struct Toc Toc;
-
-Toc *toc_start(const TocOptions *options);
-
-// Reads one document. The input stays the caller's.
-void toc_read(Toc *toc, Input *input);
-
-// Fails if nothing was found, and frees the rest. The caller ends with tsv_finish.
-void toc_finish(Toc *toc);
+// Reads the files, or stdin if there are none. The caller ends with tsv_finish.
+void toc_write(Words files, TocOptions options);
 
 #endif

@@ -1,4 +1,4 @@
-// Turns the elements of a row into values, and resolves their refs.
+// The values of the row that is being read, and those of earlier rows that it may refer to.
 #ifndef XCTRACE_VALUE_H
 #define XCTRACE_VALUE_H
 
@@ -7,23 +7,17 @@
 
 typedef struct {
     const Record *record;
-    Store store;
+    ValueStore store;
     bool prefers_fmt;
     Value node_start;        // an id from before this value may be defined again
     ARRAY(Value) of_element; // by position in the record
     ARRAY(Value) cells;      // the children of the row
-    ARRAY(uint8_t) kind_of_tag;
+    ARRAY(uint8_t) type_of_tag;
     ARRAY(Value) frames;
-    size_t spare_frames; // how many more all stacks together may take from other values
+    size_t frame_allowance; // how many more frames all stacks together may copy
     Map frame_of_address;
     Buffer label, raw;
 } Values;
-
-void value_init(Values *values, const Record *record, bool prefers_fmt);
-void value_free(Values *values);
-
-// Fills `cells`, and keeps every value in the row that has an id.
-void value_read_row(Values *values, const Element *row);
 
 // The value of an element of the row that has been read.
 static inline Value value_of(const Values *values, const Element *element)

@@ -1,4 +1,4 @@
-// Shares the input between the row scanner and libxml2, which gets all that the scanner leaves.
+// Divides the input between the row scanner and libxml2, which gets all that the scanner leaves.
 #include "xctrace/xml.h"
 
 #include "base/sniff.h"
@@ -9,8 +9,8 @@
 // A read stays in the cache until it is scanned. A row above the other size may go to libxml2.
 enum { READ_SIZE = 128 << 10, SCANNED_ROW_SIZE = 64 << 10 };
 
-// With this backlog libxml2 is stuck at a fault, which it names only at the end of its input.
-enum { STUCK_BACKLOG = 1000 };
+// With this many unparsed, libxml2 has stopped at an error, which it reports only at the end.
+enum { MAX_UNPARSED_EVENTS = 1000 };
 
 typedef struct {
     Input *input;
@@ -18,13 +18,13 @@ typedef struct {
     Sax *sax;
     Scanner scanner;
     Buffer window, respelled;
-    Text unread;    // the end of the window, before its padding
-    uint64_t edges; // the starts and ends of elements that libxml2 was given
+    Text unread;     // the end of the window, before its padding
+    uint64_t events; // the starts and ends of elements that libxml2 was given
     bool has_ended;
-} Reader;
+} XmlReader;
 
 // Reads at least as much again as is unread, so that searching it afresh stays linear.
-static bool refill(Reader *reader)
+static bool refill(XmlReader *reader)
 {
     Buffer *window = &reader->window;
     size_t kept = reader->unread.size;
@@ -45,7 +45,7 @@ static bool refill(Reader *reader)
     return window->size > kept;
 }
 
-static void scan_records(Reader *reader)
+static void scan_records(XmlReader *reader)
 {
     const XmlClient *client = reader->client;
     Scanner *scanner = &reader->scanner;
@@ -60,15 +60,15 @@ static void scan_records(Reader *reader)
 }
 
 // How many starts and ends of elements libxml2 was given, and has not yet come to.
-static uint64_t backlog(const Reader *reader)
+static uint64_t unparsed_events(const XmlReader *reader)
 {
-    return reader->edges - MIN(reader->edges, sax_edges(reader->sax));
+    return reader->events - MIN(reader->events, sax_events(reader->sax));
 }
 
 // The piece has no text at the end of the input.
-static Piece next_piece(Reader *reader)
+static MarkupPiece next_piece(XmlReader *reader)
 {
-    Piece piece;
+    MarkupPiece piece;
     do {
         piece = markup_first_piece(text_head(reader->unread, XML_MAX_PIECE_SIZE));
         if (piece.text.size == 0 && reader->unread.size >= XML_MAX_PIECE_SIZE)
@@ -84,19 +84,20 @@ static Piece next_piece(Reader *reader)
     return piece;
 }
 
-static void read_pieces(Reader *reader, bool may_scan)
+static void read_pieces(XmlReader *reader, bool may_scan)
 {
     refill(reader);
-    for (Piece piece;
-         backlog(reader) < STUCK_BACKLOG && (piece = next_piece(reader)).text.size > 0;) {
+    for (MarkupPiece piece; unparsed_events(reader) < MAX_UNPARSED_EVENTS &&
+                            (piece = next_piece(reader)).text.size > 0;) {
         if (piece.has_percent_name) {
             reader->respelled.size = 0;
             markup_respell(&reader->respelled, &piece);
             piece.text = buffer_text(&reader->respelled);
         }
         sax_push(reader->sax, piece.text);
-        reader->edges += (uint64_t)piece.edges;
-        if (may_scan && piece.edges > 0 && backlog(reader) == 0 && sax_awaits_record(reader->sax))
+        reader->events += (uint64_t)piece.events;
+        if (may_scan && piece.events > 0 && unparsed_events(reader) == 0 &&
+            sax_awaits_record(reader->sax))
             scan_records(reader);
     }
 }
@@ -132,10 +133,10 @@ static bool declares_other_encoding(Input *input)
 void xml_read(Input *input, const XmlClient *client, Record *record)
 {
     record->file = input->name;
-    Reader reader = {.input = input, .client = client, .scanner = {.record = record}};
+    XmlReader reader = {.input = input, .client = client, .scanner = {.record = record}};
     reader.sax = sax_new(client, record, skip_preamble(input, client));
     read_pieces(&reader, !client->libxml2_only && !declares_other_encoding(input));
-    sax_finish(reader.sax, reader.unread, backlog(&reader) > 0);
+    sax_finish(reader.sax, reader.unread, unparsed_events(&reader) > 0);
     scanner_free(&reader.scanner);
     buffer_free(&reader.window);
     buffer_free(&reader.respelled);

@@ -1,26 +1,22 @@
 // The sections on the recordings themselves: what they lost or lack, and all their tables.
-#include "report/exhibit.h"
+#include "nightly/summaries.h"
+#include "report/run_table.h"
 #include "report/sections.h"
-
-static bool has_status(const Run *run, size_t row, const char *status)
-{
-    return text_is(sheet_text(&run->log, row, "status"), status);
-}
 
 size_t sections_count_losses(Page *page, const Scenario *scenario)
 {
     size_t count = 0;
     for (const Run *run = scenario->runs.first; run < scenario->runs.end; run++) {
-        Exhibit loss = exhibit_read(page, run, "loss");
+        RunTable loss = run_table_read(page, run, "loss");
         count += loss.sheet.row_count > 0;
-        exhibit_free(&loss);
+        run_table_free(&loss);
     }
     return count;
 }
 
 void section_loss(Page *page, const Scenario *scenario)
 {
-    static const Column columns[] = {
+    static const PageColumn columns[] = {
         {"name", "Loss", COLUMN_TEXT, 0},
         {"cpu", "CPU", COLUMN_NUMBER, 0},
         {"value", "Count", COLUMN_NUMBER, 0},
@@ -31,18 +27,14 @@ void section_loss(Page *page, const Scenario *scenario)
     size_t empty_size = page->out->size;
     for (const Run *run = scenario->runs.first; run < scenario->runs.end; run++) {
         // The other filters only repeat the reader's warnings.
-        Names messages = exhibit_warnings(page->night, run, "input rails");
-        for (size_t i = 0; i < messages.count; i++) {
-            html_markup(page->out, "<p class=\"evidence\">");
-            html_element(page->out, "b", run->name);
-            html_markup(page->out, " ");
-            html_cell(page->out, text_of(messages.items[i]));
-            html_markup(page->out, "</p>\n");
-        }
+        Strings messages = run_table_warnings(page->job, run, "input rails");
+        for (size_t i = 0; i < messages.count; i++)
+            HTML(page->out, "<p class=\"evidence\"><b>{raw}</b> {cell}</p>\n", run->name,
+                 messages.items[i]);
         free(messages.items);
-        Exhibit loss = exhibit_read(page, run, "loss");
-        exhibit_table(page, &loss, 10, columns, "What the trace says it lost.");
-        exhibit_free(&loss);
+        RunTable loss = run_table_read(page, run, "loss");
+        run_table_show(page, &loss, 10, columns, "What the trace says it lost.");
+        run_table_free(&loss);
     }
     if (page->out->size == empty_size)
         html_markup(page->out, "<p>No run reports any.</p>\n");
@@ -51,15 +43,14 @@ void section_loss(Page *page, const Scenario *scenario)
 
 static void add_links(Page *page, const Run *run)
 {
-    Night *night = page->night;
-    html_element(page->out, "dt", run->name);
-    html_markup(page->out, "<dd>");
+    NightlyJob *job = page->job;
+    HTML(page->out, "<dt>{raw}</dt><dd>", run->name);
     for (size_t row = 0; row < run->log.row_count; row++) {
         const char *table = sheet_text(&run->log, row, "table").data;
-        if (!has_status(run, row, "done"))
+        if (!summaries_have_status(run, row, "done"))
             continue;
-        html_link(page->out, night_format(night, "%s.%s", night_run_stem(night, run), table),
-                  ".tsv", table);
+        html_link(page->out, job_format(job, "%s.%s", job_run_stem(job, run), table), ".tsv",
+                  table);
         html_markup(page->out, " ");
     }
     html_markup(page->out, run->failure ? "could not be summarised</dd>\n" : "</dd>\n");
@@ -69,14 +60,10 @@ static void add_links(Page *page, const Run *run)
 static void add_skipped(Page *page, const Run *run)
 {
     for (size_t row = 0; row < run->log.row_count; row++)
-        if (has_status(run, row, "skipped")) {
-            html_element(
-                page->out, "dt",
-                night_format(page->night, "no %s", sheet_text(&run->log, row, "table").data));
-            html_markup(page->out, "<dd>");
-            html_cell(page->out, sheet_text(&run->log, row, "message"));
-            html_markup(page->out, "</dd>\n");
-        }
+        if (summaries_have_status(run, row, "skipped"))
+            HTML(page->out, "<dt>{raw}</dt><dd>{cell}</dd>\n",
+                 job_format(page->job, "no %s", sheet_text(&run->log, row, "table").data),
+                 sheet_text(&run->log, row, "message").data);
 }
 
 void section_files(Page *page, const Scenario *scenario)

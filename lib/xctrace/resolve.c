@@ -1,36 +1,33 @@
-#include "xctrace/value.h"
+#include "xctrace/resolve.h"
 
 #include <inttypes.h>
 
 #include "base/parse.h"
 #include "xctrace/backtrace.h"
 
-typedef enum { KIND_UNSEEN, KIND_PLAIN, KIND_CODE, KIND_STACK } Kind;
+typedef enum { TAG_UNSEEN, TAG_PLAIN, TAG_CODE, TAG_STACK } TagType;
 
-void value_init(Values *values, const Record *record, bool prefers_fmt)
+void resolve_init(Values *values, const Record *record, bool prefers_fmt)
 {
     *values = (Values){
-        .record = record, .prefers_fmt = prefers_fmt, .spare_frames = BACKTRACE_SPARE_FRAMES};
+        .record = record, .prefers_fmt = prefers_fmt, .frame_allowance = BACKTRACE_FIRST_ALLOWANCE};
     store_init(&values->store);
 }
 
-static Kind kind_of_type(Text type)
+static TagType classify(Text type)
 {
     // The text of these is a number that means nothing to a reader.
-    static const char *const codes[] = {"time-sample-kind", "process-uid", "os-signpost-identifier",
-                                        "sockaddr"};
-    for (size_t i = 0; i < COUNT_OF(codes); i++)
-        if (text_is(type, codes[i]))
-            return KIND_CODE;
-    return backtrace_is_type(type) ? KIND_STACK : KIND_PLAIN;
+    if (text_lists("time-sample-kind process-uid os-signpost-identifier sockaddr", type))
+        return TAG_CODE;
+    return backtrace_is_type(type) ? TAG_STACK : TAG_PLAIN;
 }
 
-static Kind kind_of(Values *values, const Element *element)
+static TagType type_of(Values *values, const Element *element)
 {
-    uint8_t *kind = ARRAY_AT(&values->kind_of_tag, element->name);
-    if (*kind == KIND_UNSEEN)
-        *kind = (uint8_t)kind_of_type(record_name(values->record, element->name));
-    return element->span > 1 && element[1].name == NAME_FRAME ? KIND_STACK : (Kind)*kind;
+    uint8_t *type = ARRAY_AT(&values->type_of_tag, element->name);
+    if (*type == TAG_UNSEEN)
+        *type = (uint8_t)classify(record_name(values->record, element->name));
+    return element->span > 1 && element[1].name == NAME_FRAME ? TAG_STACK : (TagType)*type;
 }
 
 // `text` without the run of `letters` at its end.
@@ -67,24 +64,24 @@ static Text thread_name(Text fmt)
     return fmt;
 }
 
-static Value read_owner(Values *values, const Element *element)
+static Value read_task(Values *values, const Element *element)
 {
-    Store *store = &values->store;
+    ValueStore *store = &values->store;
     bool is_thread = element->name == NAME_THREAD;
     const Text *given = record_find(values->record, element, NAME_FMT);
     Text fmt = given ? *given : element->text;
-    Value parts[OWNER_PARTS];
-    parts[OWNER_NAME] = store_add_text(store, 0, is_thread ? thread_name(fmt) : process_name(fmt));
-    parts[OWNER_SHOWN] = values->prefers_fmt ? store_add_text(store, 0, fmt) : parts[OWNER_NAME];
-    parts[OWNER_ID] =
+    Value parts[TASK_PARTS];
+    parts[TASK_NAME] = store_add_text(store, 0, is_thread ? thread_name(fmt) : process_name(fmt));
+    parts[TASK_SHOWN] = values->prefers_fmt ? store_add_text(store, 0, fmt) : parts[TASK_NAME];
+    parts[TASK_ID] =
         store_exact(store, value_of_child(values, element, is_thread ? NAME_TID : NAME_PID));
-    parts[OWNER_PROCESS] = value_of_child(values, element, NAME_PROCESS);
-    return store_add_parts(store, element->name, SHAPE_OWNER, parts, OWNER_PARTS);
+    parts[TASK_PROCESS] = value_of_child(values, element, NAME_PROCESS);
+    return store_add_parts(store, element->name, SHAPE_TASK, parts, TASK_PARTS);
 }
 
 static Value read_plain(Values *values, const Element *element, bool is_code)
 {
-    Store *store = &values->store;
+    ValueStore *store = &values->store;
     bool wants_fmt = values->prefers_fmt || is_code || element->text.size == 0;
     const Text *fmt = wants_fmt ? record_find(values->record, element, NAME_FMT) : NULL;
     if (!fmt || !values->prefers_fmt)
@@ -102,7 +99,7 @@ static Value build(Values *values, const Element *element)
         return VALUE_MISSING;
     case NAME_THREAD:
     case NAME_PROCESS:
-        return read_owner(values, element);
+        return read_task(values, element);
     case NAME_FRAME:
         return backtrace_read_frame(values, element);
     case NAME_BINARY:
@@ -112,9 +109,9 @@ static Value build(Values *values, const Element *element)
     default:
         break;
     }
-    Kind kind = kind_of(values, element);
-    return kind == KIND_STACK ? backtrace_read(values, element)
-                              : read_plain(values, element, kind == KIND_CODE);
+    TagType type = type_of(values, element);
+    return type == TAG_STACK ? backtrace_read(values, element)
+                             : read_plain(values, element, type == TAG_CODE);
 }
 
 static inline uint64_t parse_id(const Values *values, const Element *element, Text text)
@@ -173,7 +170,7 @@ static Value define(Values *values, const Element *element)
     return value;
 }
 
-void value_read_row(Values *values, const Element *row)
+void resolve_row(Values *values, const Element *row)
 {
     ARRAY_RESERVE(&values->of_element, row->span);
     ARRAY_RESERVE(&values->cells, row->span);
@@ -183,12 +180,12 @@ void value_read_row(Values *values, const Element *row)
     values->cells.count = count;
 }
 
-void value_free(Values *values)
+void resolve_free(Values *values)
 {
     store_free(&values->store);
     free(values->of_element.items);
     free(values->cells.items);
-    free(values->kind_of_tag.items);
+    free(values->type_of_tag.items);
     free(values->frames.items);
     map_free(&values->frame_of_address);
     buffer_free(&values->label);

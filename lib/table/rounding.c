@@ -1,4 +1,4 @@
-#include "table/figure.h"
+#include "table/rounding.h"
 
 #include <math.h>
 
@@ -15,12 +15,12 @@ static double round_like(double value, double model)
     return nearbyint(value * scale) / scale;
 }
 
-double figure_round(double value)
+double rounding_value(double value)
 {
     return round_like(value, value);
 }
 
-double figure_difference(double a, double b)
+double rounding_difference(double a, double b)
 {
     return round_like(a - b, fmax(fabs(a), fabs(b)));
 }

@@ -12,28 +12,28 @@ enum { MAX_SERIES = COUNT_OF(colours), OTHERS = MAX_SERIES - 1 };
 enum { LIGHT_BLUE = 0x8fb3dc, AMBER = 0xe8b04a };
 
 typedef struct {
-    double start_ns, span_s;
-} Course;
+    double start_ns, seconds;
+} PlotSpan;
 
-static Course course_of(const Sheet *sheet)
+static PlotSpan span_of(const Sheet *sheet)
 {
     double start_ns = INFINITY;
     double end_ns = -INFINITY;
     for (size_t row = 0; row < sheet->row_count; row++) {
-        start_ns = fmin(start_ns, sheet_figure(sheet, row, "ts"));
-        end_ns = fmax(end_ns, sheet_figure(sheet, row, "ts"));
+        start_ns = fmin(start_ns, sheet_required_number(sheet, row, "ts"));
+        end_ns = fmax(end_ns, sheet_required_number(sheet, row, "ts"));
     }
-    return (Course){start_ns, fmax((end_ns - start_ns) / 1e9, 1e-3)};
+    return (PlotSpan){start_ns, fmax((end_ns - start_ns) / 1e9, 1e-3)};
 }
 
-static double seconds_at(Course course, const Sheet *sheet, size_t row)
+static double seconds_at(PlotSpan span, const Sheet *sheet, size_t row)
 {
-    return (sheet_figure(sheet, row, "ts") - course.start_ns) / 1e9;
+    return (sheet_required_number(sheet, row, "ts") - span.start_ns) / 1e9;
 }
 
-static size_t column_at(Course course, const Sheet *sheet, size_t row, size_t count)
+static size_t column_at(PlotSpan span, const Sheet *sheet, size_t row, size_t count)
 {
-    size_t column = (size_t)(seconds_at(course, sheet, row) / course.span_s * (double)count);
+    size_t column = (size_t)(seconds_at(span, sheet, row) / span.seconds * (double)count);
     return MIN(column, count - 1);
 }
 
@@ -61,22 +61,22 @@ typedef struct {
 typedef struct {
     Text name;
     double sum;
-} Total;
+} LegendEntry;
 
 static int largest_first(const void *left, const void *right)
 {
-    const Total *a = left;
-    const Total *b = right;
+    const LegendEntry *a = left;
+    const LegendEntry *b = right;
     return a->sum != b->sum ? COMPARE(b->sum, a->sum) : text_compare(a->name, b->name);
 }
 
 static Legend legend_of(const Sheet *sheet, const char *column, const char *measure)
 {
     Intern names = {0};
-    ARRAY(Total) totals = {0};
+    ARRAY(LegendEntry) totals = {0};
     for (size_t row = 0; row < sheet->row_count; row++) {
         uint32_t id = intern_add(&names, sheet_text(sheet, row, column));
-        Total *total = ARRAY_AT(&totals, id);
+        LegendEntry *total = ARRAY_AT(&totals, id);
         total->name = sheet_text(sheet, row, column);
         total->sum += height_at(sheet, row, measure);
     }
@@ -111,9 +111,9 @@ static void end_series(Buffer *script, const Legend *legend, size_t series)
 typedef struct {
     double from_s, to_s, last_s, intervals;
     double mw[MAX_SERIES];
-} Step;
+} PowerStep;
 
-static void add_step(Buffer *script, const Step *step, double at_s)
+static void add_step(Buffer *script, const PowerStep *step, double at_s)
 {
     double stacked = 0;
     buffer_printf(script, "%.6f 0", at_s);
@@ -126,17 +126,17 @@ static void add_step(Buffer *script, const Step *step, double at_s)
 
 void plot_power(Buffer *script, const Sheet *sheet)
 {
-    Course course = course_of(sheet);
+    PlotSpan span = span_of(sheet);
     Legend legend = legend_of(sheet, "name", "avg_mw");
-    Step *steps = memory_zeroed(POWER_STEPS, sizeof *steps);
+    PowerStep *steps = memory_zeroed(POWER_STEPS, sizeof *steps);
     double end_s = 1e-3;
     double latest_ts = -INFINITY;
     for (size_t row = 0; row < sheet->row_count; row++) {
-        if (sheet_figure(sheet, row, "ts") < latest_ts)
+        if (sheet_required_number(sheet, row, "ts") < latest_ts)
             sheet_fail(sheet, row, "this row is earlier than the one before; sort the rows by ts");
-        latest_ts = sheet_figure(sheet, row, "ts");
-        Step *step = &steps[column_at(course, sheet, row, POWER_STEPS)];
-        double at_s = seconds_at(course, sheet, row);
+        latest_ts = sheet_required_number(sheet, row, "ts");
+        PowerStep *step = &steps[column_at(span, sheet, row, POWER_STEPS)];
+        double at_s = seconds_at(span, sheet, row);
         if (step->intervals == 0)
             step->from_s = at_s;
         step->intervals += step->intervals == 0 || at_s != step->last_s;
@@ -148,7 +148,7 @@ void plot_power(Buffer *script, const Sheet *sheet)
     }
     begin(script, "mW", 0, end_s);
     buffer_append(script, TEXT("$power << END\n"));
-    for (const Step *step = steps; step < steps + POWER_STEPS; step++)
+    for (const PowerStep *step = steps; step < steps + POWER_STEPS; step++)
         if (step->intervals > 0) {
             add_step(script, step, step->from_s);
             add_step(script, step, step->to_s);
@@ -166,13 +166,13 @@ typedef enum { NO_FRAME, ON_TIME, SHOWN_LATE, OVER_BUDGET } Lateness;
 typedef struct {
     double at_s, ms, budget_ms;
     Lateness lateness;
-} Frame;
+} FrameBar;
 
 // A frame that started late may be short and still miss, so its time counts from when it was due.
-static Frame frame_at(Course course, const Sheet *sheet, size_t row)
+static FrameBar frame_at(PlotSpan span, const Sheet *sheet, size_t row)
 {
-    Frame frame = {.at_s = seconds_at(course, sheet, row),
-                   .budget_ms = height_at(sheet, row, "budget_ms")};
+    FrameBar frame = {.at_s = seconds_at(span, sheet, row),
+                      .budget_ms = height_at(sheet, row, "budget_ms")};
     double ms = sheet_number(sheet, row, "budget_ms") + sheet_number(sheet, row, "overrun_ms");
     frame.ms = isnan(ms) ? height_at(sheet, row, "dur_ms") : fmax(ms, 0);
     frame.lateness = height_at(sheet, row, "janky") == 0 ? ON_TIME
@@ -190,18 +190,18 @@ void plot_frames(Buffer *script, const Sheet *sheet)
     } keys[] = {[ON_TIME] = {"on time", LIGHT_BLUE},
                 [SHOWN_LATE] = {"shown late", AMBER},
                 [OVER_BUDGET] = {"over budget", SCRIPT_RED}};
-    Course course = course_of(sheet);
-    Frame *frames = memory_zeroed(COLUMNS, sizeof *frames);
+    PlotSpan span = span_of(sheet);
+    FrameBar *frames = memory_zeroed(COLUMNS, sizeof *frames);
     for (size_t row = 0; row < sheet->row_count; row++) {
-        Frame frame = frame_at(course, sheet, row);
-        Frame *shown = &frames[column_at(course, sheet, row, COLUMNS)];
+        FrameBar frame = frame_at(span, sheet, row);
+        FrameBar *shown = &frames[column_at(span, sheet, row, COLUMNS)];
         if (frame.lateness != shown->lateness ? frame.lateness > shown->lateness
                                               : frame.ms >= shown->ms)
             *shown = frame;
     }
-    begin(script, "frame time, ms", -0.01 * course.span_s, 1.01 * course.span_s);
+    begin(script, "frame time, ms", -0.01 * span.seconds, 1.01 * span.seconds);
     buffer_append(script, TEXT("$frames << END\n"));
-    for (const Frame *frame = frames; frame < frames + COLUMNS; frame++)
+    for (const FrameBar *frame = frames; frame < frames + COLUMNS; frame++)
         if (frame->lateness != NO_FRAME)
             buffer_printf(script, "%.6f %.3f %.3f %d\n", frame->at_s, frame->ms, frame->budget_ms,
                           (int)frame->lateness);
@@ -213,32 +213,31 @@ void plot_frames(Buffer *script, const Sheet *sheet)
                       i, keys[i].colour, keys[i].title);
     buffer_printf(script,
                   "$frames using 1:3 with steps dashtype 2 linecolor '#%06x' title 'budget'\n",
-                  (unsigned)SCRIPT_INK);
+                  (unsigned)SCRIPT_BLACK);
     free(frames);
 }
 
 // Of the samples in a column, the deepest is shown.
 void plot_depth(Buffer *script, const Sheet *sheet)
 {
-    Course course = course_of(sheet);
+    PlotSpan span = span_of(sheet);
     Legend legend = legend_of(sheet, "thread", "depth");
     struct {
         double depth;
         size_t series;
     } deepest[COLUMNS] = {0};
     for (size_t row = 0; row < sheet->row_count; row++) {
-        size_t column = column_at(course, sheet, row, COLUMNS);
+        size_t column = column_at(span, sheet, row, COLUMNS);
         if (height_at(sheet, row, "depth") > deepest[column].depth) {
             deepest[column].depth = height_at(sheet, row, "depth");
             deepest[column].series = series_of(&legend, sheet_text(sheet, row, "thread"));
         }
     }
-    begin(script, "stack depth", 0, course.span_s);
+    begin(script, "stack depth", 0, span.seconds);
     buffer_append(script, TEXT("$depth << END\n"));
     for (size_t i = 0; i < COLUMNS; i++)
-        buffer_printf(script, "%.7f %.0f %zu\n",
-                      course.span_s * ((double)i + 0.5) / (double)COLUMNS, deepest[i].depth,
-                      deepest[i].series);
+        buffer_printf(script, "%.7f %.0f %zu\n", span.seconds * ((double)i + 0.5) / (double)COLUMNS,
+                      deepest[i].depth, deepest[i].series);
     buffer_append(script, TEXT("END\nplot "));
     for (size_t i = 0; i < legend.count; i++) {
         buffer_printf(script, "$depth using 1:($3 == %zu ? $2 : NaN) with impulses linewidth 2", i);

@@ -1,6 +1,6 @@
-#include "compare/pool.h"
+#include "compare/runset.h"
 
-#include "table/figure.h"
+#include "table/rounding.h"
 
 typedef struct {
     uint32_t key;
@@ -9,9 +9,9 @@ typedef struct {
 
 typedef ARRAY(KeyedRow) KeyedRows;
 
-Series *pool_series(Pool *pool, uint32_t key, uint32_t measure)
+RunValues *runset_values(RunSet *set, uint32_t key, uint32_t measure)
 {
-    return ARRAY_AT(&pool->series, key * intern_count(&pool->layout->measures) + measure);
+    return ARRAY_AT(&set->series, key * intern_count(&set->layout->measures) + measure);
 }
 
 static int by_key(const void *left, const void *right)
@@ -21,9 +21,9 @@ static int by_key(const void *left, const void *right)
     return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->row, b->row);
 }
 
-static KeyedRows rows_by_key(Pool *pool, const Sheet *run)
+static KeyedRows rows_by_key(RunSet *set, const Sheet *run)
 {
-    const Intern *names = &pool->layout->key;
+    const Intern *names = &set->layout->key;
     int *columns = memory_zeroed(intern_count(names) + 1, sizeof *columns);
     for (uint32_t i = 0; i < intern_count(names); i++)
         columns[i] = sheet_column(run, intern_text(names, i));
@@ -35,7 +35,7 @@ static KeyedRows rows_by_key(Pool *pool, const Sheet *run)
             buffer_append(&key, sheet_cell(run, row, columns[i])->text);
             buffer_append_char(&key, '\t');
         }
-        ARRAY_PUSH(&rows, (KeyedRow){intern_add(&pool->keys, buffer_text(&key)), row});
+        ARRAY_PUSH(&rows, (KeyedRow){intern_add(&set->keys, buffer_text(&key)), row});
     }
     ARRAY_SORT(&rows, by_key);
     buffer_free(&key);
@@ -47,15 +47,15 @@ static double combine(Samples *values, bool is_additive)
 {
     if (values->count == 1)
         return values->items[0];
-    return figure_round(is_additive
-                            ? stats_mean(values->items, values->count) * (double)values->count
-                            : stats_median(values->items, values->count));
+    return rounding_value(is_additive
+                              ? stats_mean(values->items, values->count) * (double)values->count
+                              : stats_median(values->items, values->count));
 }
 
-void pool_add_run(Pool *pool, Side side, const Sheet *run)
+void runset_add_run(RunSet *set, Side side, const Sheet *run)
 {
-    const Layout *layout = pool->layout;
-    KeyedRows rows = rows_by_key(pool, run);
+    const TableLayout *layout = set->layout;
+    KeyedRows rows = rows_by_key(set, run);
     Samples values = {0};
     for (uint32_t measure = 0; measure < intern_count(&layout->measures); measure++) {
         int column = sheet_column(run, intern_text(&layout->measures, measure));
@@ -69,45 +69,45 @@ void pool_add_run(Pool *pool, Side side, const Sheet *run)
             uint32_t key = rows.items[i].key;
             if (values.count == 0 || (i + 1 < rows.count && rows.items[i + 1].key == key))
                 continue;
-            Samples *samples = &pool_series(pool, key, measure)->sides[side];
+            Samples *samples = &runset_values(set, key, measure)->sides[side];
             ARRAY_PUSH(samples, combine(&values, layout->is_additive));
             values.count = 0;
         }
     }
-    pool->run_counts[side]++;
+    set->run_counts[side]++;
     free(values.items);
     free(rows.items);
 }
 
-void pool_finish(Pool *pool)
+void runset_finish(RunSet *set)
 {
-    for (size_t i = 0; i < pool->series.count; i++)
+    for (size_t i = 0; i < set->series.count; i++)
         for (int side = 0; side < SIDE_COUNT; side++) {
-            Samples *samples = &pool->series.items[i].sides[side];
-            while (pool->layout->is_additive && samples->count > 0 &&
-                   samples->count < pool->run_counts[side])
+            Samples *samples = &set->series.items[i].sides[side];
+            while (set->layout->is_additive && samples->count > 0 &&
+                   samples->count < set->run_counts[side])
                 ARRAY_PUSH(samples, 0);
             stats_sort(samples->items, samples->count);
         }
 }
 
-Text pool_name(const Pool *pool, uint32_t key)
+Text runset_name(const RunSet *set, uint32_t key)
 {
-    Text cells = intern_text(&pool->keys, key);
+    Text cells = intern_text(&set->keys, key);
     return text_head(cells, text_find(cells, "\t"));
 }
 
-double pool_median(const Samples *side)
+double runset_median(const Samples *side)
 {
     double median = stats_percentile(side->items, side->count, 50);
-    return side->count % 2 ? median : figure_round(median);
+    return side->count % 2 ? median : rounding_value(median);
 }
 
-void pool_free(Pool *pool)
+void runset_free(RunSet *set)
 {
-    for (size_t i = 0; i < pool->series.count; i++)
+    for (size_t i = 0; i < set->series.count; i++)
         for (int side = 0; side < SIDE_COUNT; side++)
-            free(pool->series.items[i].sides[side].items);
-    free(pool->series.items);
-    intern_free(&pool->keys);
+            free(set->series.items[i].sides[side].items);
+    free(set->series.items);
+    intern_free(&set->keys);
 }

@@ -1,0 +1,183 @@
+#include "nightly/job.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/near.h"
+#include "table/natural.h"
+
+const char *job_keep(NightlyJob *job, Text text)
+{
+    return intern_text(&job->texts, intern_add(&job->texts, text)).data;
+}
+
+const char *job_format(NightlyJob *job, const char *format, ...)
+{
+    char text[2 * FAIL_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return job_keep(job, text_of(text));
+}
+
+const char *job_count(NightlyJob *job, size_t count, const char *noun)
+{
+    return job_format(job, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+bool strings_contain(const Strings *names, const char *kept)
+{
+    for (size_t i = names->count; i > 0; i--)
+        if (names->items[i - 1] == kept)
+            return true;
+    return false;
+}
+
+void strings_add(Strings *names, const char *kept)
+{
+    if (!strings_contain(names, kept))
+        ARRAY_PUSH(names, kept);
+}
+
+Run *job_run(NightlyJob *job, const char *build, const char *name, const char *scenario)
+{
+    const char *key[] = {build, name};
+    uint32_t id = intern_add(&job->run_keys, (Text){(const char *)key, sizeof key});
+    if (id == job->runs.count) {
+        ARRAY_PUSH(&job->runs, (Run){.build = build, .name = name, .scenario = scenario});
+        strings_add(&job->builds, build);
+    }
+    return &job->runs.items[id];
+}
+
+static int order_of(const char *a, const char *b)
+{
+    return a == b ? 0 : natural_compare(text_of(a), text_of(b));
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return order_of(*(const char *const *)left, *(const char *const *)right);
+}
+
+static int by_build_scenario_and_name(const void *left, const void *right)
+{
+    const Run *a = left;
+    const Run *b = right;
+    int order = order_of(a->build, b->build);
+    if (order == 0)
+        order = order_of(a->scenario, b->scenario);
+    return order ? order : order_of(a->name, b->name);
+}
+
+void strings_sort(Strings *names)
+{
+    ARRAY_SORT(names, by_name);
+}
+
+void job_sort(NightlyJob *job)
+{
+    strings_sort(&job->builds);
+    ARRAY_SORT(&job->runs, by_build_scenario_and_name);
+    intern_free(&job->run_keys);
+}
+
+static _Noreturn void fail_baseline(const NightlyJob *job)
+{
+    Text *builds = memory_zeroed(job->builds.count, sizeof *builds);
+    for (size_t i = 0; i < job->builds.count; i++)
+        builds[i] = text_of(job->builds.items[i]);
+    Buffer near = {0};
+    near_names(&near, text_of(job->options.baseline), builds, job->builds.count);
+    fail("the baseline '%s' is no build with traces or a history; the nearest are %s",
+         job->options.baseline, buffer_string(&near));
+}
+
+static bool has_runs(const NightlyJob *job, const char *build)
+{
+    Runs runs = job_build(job, build);
+    return runs.first != runs.end;
+}
+
+void job_choose_builds(NightlyJob *job)
+{
+    if (job->runs.count == 0)
+        fail("%s: there is no trace in a folder of it; give each build a folder, and each run a "
+             "file such as scroll-01.pftrace or game-01.time-profile.xml",
+             job->options.traces);
+    if (!job->newest)
+        job->newest = *ARRAY_LAST(&job->builds);
+    if (job->options.baseline) {
+        Text typed = text_of(job->options.baseline);
+        job->baseline = job_keep(job, text_head(typed, text_find(typed, "/")));
+        if (!has_runs(job, job->baseline))
+            fail_baseline(job);
+    } else {
+        for (const char **build = job->builds.items; *build != job->newest; build++)
+            if (has_runs(job, *build))
+                job->baseline = *build;
+    }
+    if (job->baseline == job->newest) // the night on which the baseline is recorded
+        job->baseline = NULL;
+}
+
+Runs job_build(const NightlyJob *job, const char *build)
+{
+    Run *all_end = job->runs.items + job->runs.count;
+    Runs runs = {job->runs.items, NULL};
+    while (runs.first < all_end && runs.first->build != build)
+        runs.first++;
+    for (runs.end = runs.first; runs.end < all_end && runs.end->build == build;)
+        runs.end++;
+    return runs;
+}
+
+Runs job_scenario(Runs build, const char *scenario)
+{
+    while (build.first < build.end && build.first->scenario != scenario)
+        build.first++;
+    while (build.first < build.end && build.end[-1].scenario != scenario)
+        build.end--;
+    return build;
+}
+
+Strings job_scenarios(const NightlyJob *job)
+{
+    Strings scenarios = {0};
+    Runs builds[] = {job_build(job, job->newest), job_build(job, job->baseline)};
+    for (size_t i = 0; i < COUNT_OF(builds); i++)
+        for (const Run *run = builds[i].first; run < builds[i].end; run++)
+            strings_add(&scenarios, run->scenario);
+    return scenarios;
+}
+
+const char *job_run_stem(NightlyJob *job, const Run *run)
+{
+    return job_format(job, "runs/%s/%s", run->build, run->name);
+}
+
+const char *job_path(NightlyJob *job, const char *file)
+{
+    return job_format(job, "%s/%s", job->options.out, file);
+}
+
+const char *job_table_path(NightlyJob *job, const Run *run, const char *table)
+{
+    return job_format(job, "%s/%s.%s.tsv", job->options.out, job_run_stem(job, run), table);
+}
+
+void job_free(NightlyJob *job)
+{
+    for (size_t i = 0; i < job->runs.count; i++) {
+        Run *run = &job->runs.items[i];
+        free(run->files.items);
+        free(run->tables.items);
+        free(run->figures.items);
+        sheet_free(&run->log);
+    }
+    free(job->runs.items);
+    free(job->builds.items);
+    intern_free(&job->run_keys);
+    intern_free(&job->texts);
+}
