@@ -11,7 +11,7 @@ FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-
 SANDBOXED = -D_exit=sandbox_exit -Dcalloc=sandbox_calloc -Drealloc=sandbox_realloc \
 	-Dfree=sandbox_free -Dmain=main_$(subst -,_,$(basename $(notdir $<)))
 SEED_TESTS := pftrace_files pftrace_kernel pftrace_packets pftrace_text xct2tsv xctoc freqsum \
-	gpuagg jankblame janksum railblame railsum stacksum startsum tsv_reader tsvcheck tsvcmp
+	gpuagg jankblame janksum memsum railblame railsum stacksum startsum tsv_reader tsvcheck tsvcmp
 
 .PHONY: fuzz fuzzer $(FUZZ_TARGETS:%=fuzz-%)
 

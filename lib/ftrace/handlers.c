@@ -50,6 +50,8 @@ static const KernelHandler handlers[FTRACE_TYPE_COUNT] = {
     [FTRACE_THERMAL_TEMPERATURE] = {ONLY(COUNTER), kernel_temperature},
     [FTRACE_CDEV_UPDATE] = {ONLY(COUNTER), kernel_cooling},
     [FTRACE_RSS_STAT] = {ONLY(COUNTER), kernel_rss},
+    [FTRACE_RSS_STAT_THROTTLED] = {ONLY(COUNTER), kernel_rss},
+    [FTRACE_GPU_MEM_TOTAL] = {PROCESS_KINDS, kernel_gpu_memory},
     [FTRACE_OOM_SCORE_ADJ_UPDATE] = {ONLY(COUNTER), kernel_oom_score},
 };
 // clang-format on

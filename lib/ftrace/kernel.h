@@ -33,11 +33,13 @@ typedef enum {
     FTRACE_ZERO_MARK = 331,
     FTRACE_GPU_FREQUENCY = 332,
     FTRACE_SDE_MARK = 333,
+    FTRACE_GPU_MEM_TOTAL = 340,
     FTRACE_THERMAL_TEMPERATURE = 341,
     FTRACE_CDEV_UPDATE = 342,
     FTRACE_DPU_MARK = 348,
     FTRACE_G2D_MARK = 349,
     FTRACE_MALI_MARK = 350,
+    FTRACE_RSS_STAT_THROTTLED = 359,
     FTRACE_DMA_FENCE_WAIT_START = 417,
     FTRACE_DMA_FENCE_WAIT_END = 418,
     FTRACE_LWIS_MARK = 467,
@@ -96,6 +98,7 @@ void kernel_clock_rate(FtraceParser *parser, const KernelEvent *event);
 void kernel_temperature(FtraceParser *parser, const KernelEvent *event);
 void kernel_cooling(FtraceParser *parser, const KernelEvent *event);
 void kernel_rss(FtraceParser *parser, const KernelEvent *event);
+void kernel_gpu_memory(FtraceParser *parser, const KernelEvent *event);
 void kernel_oom_score(FtraceParser *parser, const KernelEvent *event);
 
 #endif

@@ -73,38 +73,53 @@ void kernel_cooling(FtraceParser *parser, const KernelEvent *event)
     counters_add(parser->storage, counter, event->ts, int64_of(event, TARGET));
 }
 
-// A thread may change another process's memory, which is known only by its address space.
-static ThreadId memory_owner(FtraceParser *parser, const KernelEvent *event)
+// A thread may change memory that is not its own, or no longer is, as it exits. Such memory is
+// known only by its address space.
+static ThreadId memory_owner(FtraceParser *parser, ThreadId thread, uint64_t space, bool is_own)
 {
-    enum { CURR = 3, MM_ID };
-    Map *owners = &parser->address_spaces;
-    uint64_t space = fields_uint(&event->fields, MM_ID);
-    if (!fields_has(&event->fields, MM_ID) || !fields_has(&event->fields, CURR))
-        return event->thread;
-    if (fields_uint(&event->fields, CURR)) {
-        map_put(owners, space, event->thread);
-        return event->thread;
+    const Tasks *tasks = &parser->storage->tasks;
+    if (is_own) {
+        map_put(&parser->address_spaces, space, thread);
+        return thread;
     }
-    ThreadId owner = map_get(owners, space);
-    if (owner != MAP_ABSENT && owner != event->thread &&
-        tasks_is_alive(&parser->storage->tasks, &parser->storage->tasks.threads.items[owner]))
+    ThreadId owner = map_get(&parser->address_spaces, space);
+    if (owner != MAP_ABSENT && tasks_is_alive(tasks, &tasks->threads.items[owner]))
         return owner;
-    map_remove(owners, space);
+    map_remove(&parser->address_spaces, space);
     return 0;
 }
 
+typedef struct {
+    uint32_t member, size, curr, mm_id;
+} RssFields;
+
 void kernel_rss(FtraceParser *parser, const KernelEvent *event)
 {
-    enum { MEMBER = 1, SIZE };
     static const char *const names[] = {"mem.rss.file", "mem.rss.anon", "mem.swap",
                                         "mem.rss.shmem"};
-    uint32_t member = uint32_of(event, MEMBER);
-    if (member >= COUNT_OF(names) || int64_of(event, SIZE) < 0)
+    static const RssFields plain = {.member = 1, .size = 2, .curr = 3, .mm_id = 4};
+    static const RssFields throttled = {.curr = 1, .member = 2, .mm_id = 3, .size = 4};
+    const RssFields *field = event->type == FTRACE_RSS_STAT ? &plain : &throttled;
+    uint32_t member = uint32_of(event, field->member);
+    int64_t size = int64_of(event, field->size);
+    if (member >= COUNT_OF(names) || size < 0)
         return;
-    CounterName counter = {
-        .name = text_of(names[member]), .unit = "B", .thread = memory_owner(parser, event)};
+    CounterName counter = {.name = text_of(names[member]), .unit = "B", .thread = event->thread};
+    if (fields_has(&event->fields, field->mm_id) && fields_has(&event->fields, field->curr))
+        counter.thread =
+            memory_owner(parser, event->thread, fields_uint(&event->fields, field->mm_id),
+                         fields_uint(&event->fields, field->curr));
     if (counter.thread)
-        counters_add(parser->storage, counter, event->ts, int64_of(event, SIZE));
+        counters_add(parser->storage, counter, event->ts, size);
+}
+
+void kernel_gpu_memory(FtraceParser *parser, const KernelEvent *event)
+{
+    enum { PID = 2, SIZE };
+    int32_t pid = fields_int32(&event->fields, PID);
+    // A worker may free it after the process has gone, which must not bring that back.
+    if (pid == 0 || tasks_find(&parser->storage->tasks, pid))
+        counters_add_gpu_memory(parser->storage, pid, event->ts, int64_of(event, SIZE));
 }
 
 void kernel_oom_score(FtraceParser *parser, const KernelEvent *event)

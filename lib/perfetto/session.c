@@ -14,6 +14,7 @@ static Kinds kinds_of_source(Text name)
         {"linux.system_info", ONLY(CPU)},
         {"linux.perf", ONLY(SAMPLE)},
         {"android.power", ONLY(RAIL) | ONLY(BATTERY) | ONLY(ENERGY)},
+        {"android.gpu.memory", ONLY(COUNTER)},
         {"android.packages_list", ONLY(PROCESS)},
         {"android.surfaceflinger.frametimeline", ONLY(FRAME)},
         {"gpu.counters", ONLY(GPU)},

@@ -1,17 +1,25 @@
 #include "storage/counters.h"
 
+#define NOT_TAKEN (MAP_ABSENT - 1)
+
+static bool is_taken(const Storage *storage, Text name)
+{
+    return !storage->takes_counter || storage->takes_counter(name);
+}
+
 void counters_add(Storage *storage, CounterName counter, int64_t ts, int64_t value)
 {
     rows_widen_bounds(&storage->rows, ts);
-    if (!rows_wants(&storage->rows, ONLY(COUNTER)))
+    bool has_affix = counter.prefix || counter.suffix;
+    if (!rows_wants(&storage->rows, ONLY(COUNTER)) ||
+        (!has_affix && !is_taken(storage, counter.name)))
         return;
     Names *names = storage->names;
     StoredSeries series = {
         .kind = KIND_COUNTER, .process = counter.process, .thread = counter.thread};
-    series.name = counter.prefix || counter.suffix
-                      ? names_join(names, counter.prefix ? counter.prefix : "", counter.name,
-                                   counter.suffix ? counter.suffix : "")
-                      : names_add(names, counter.name);
+    series.name = has_affix ? names_join(names, counter.prefix ? counter.prefix : "", counter.name,
+                                         counter.suffix ? counter.suffix : "")
+                            : names_add(names, counter.name);
     series.unit = counter.unit ? names_add(names, text_of(counter.unit)) : 0;
     rows_add(&storage->rows,
              series_integer(KIND_COUNTER, series_add(&storage->series, series), ts, value));
@@ -40,10 +48,24 @@ void counters_add_of_cpu(Storage *storage, CpuCounter counter, uint32_t cpu, int
     SeriesId series = map_get(&storage->cpu_series, map_pair(counter, cpu));
     if (series == MAP_ABSENT) {
         series = add_cpu_series(storage, counter, cpu);
+        if (!is_taken(storage,
+                      names_cell(storage->names, series_get(&storage->series, series).name)))
+            series = NOT_TAKEN;
         map_put(&storage->cpu_series, map_pair(counter, cpu), series);
+    }
+    if (series == NOT_TAKEN) {
+        rows_widen_bounds(&storage->rows, ts);
+        return;
     }
     RowId id;
     StoredRow *row = rows_open(&storage->rows, KIND_COUNTER, ts, series, &id);
     row->integer = value;
     row->owner_type = OWNER_IS_SERIES;
+}
+
+void counters_add_gpu_memory(Storage *storage, int32_t pid, int64_t ts, int64_t bytes)
+{
+    CounterName counter = {.name = TEXT("GPU Memory"), .unit = "B"};
+    counter.process = pid ? tasks_process(&storage->tasks, pid) : 0;
+    counters_add(storage, counter, ts, bytes);
 }

@@ -24,4 +24,7 @@ void counters_add(Storage *storage, CounterName counter, int64_t ts, int64_t val
 void counters_add_of_cpu(Storage *storage, CpuCounter counter, uint32_t cpu, int64_t ts,
                          uint32_t value);
 
+// Pid 0 is the whole device.
+void counters_add_gpu_memory(Storage *storage, int32_t pid, int64_t ts, int64_t bytes);
+
 #endif

@@ -56,6 +56,8 @@ static const TextEvent events[] = {
     {"thermal_temperature", FTRACE_THERMAL_TEMPERATURE,
         {{"thermal_zone=", 4, WORD}, {" temp=", 2, NUMBER}}},
     {"cdev_update", FTRACE_CDEV_UPDATE, {{"type=", 2, WORD}, {"target=", 1, NUMBER}}},
+    {"rss_stat", FTRACE_RSS_STAT, {{0}}},
+    {"gpu_mem_total", FTRACE_GPU_MEM_TOTAL, {{"pid=", 2, NUMBER}, {"size=", 3, NUMBER}}},
     {"0", FTRACE_PRINT, {{"", 2, PHRASE}}},
     {"print", FTRACE_PRINT, {{"", 2, PHRASE}}},
 };
@@ -90,6 +92,25 @@ static bool read_fields(Fields *fields, const EventKey *keys, Text rest)
     return true;
 }
 
+// Kernels differ in these keys and their order: "member=1 size=8192B" on the oldest, and
+// "mm_id=7 curr=1 type=MM_ANONPAGES size=8192B" on the newest.
+static bool read_rss_fields(Fields *fields, Text rest)
+{
+    enum { MEMBER = 1, SIZE, CURR, MM_ID };
+    static const char *const keys[] = {[MEMBER] = "member=", "size=", "curr=", "mm_id="};
+    static const char *const types[] = {"type=MM_FILEPAGES", "type=MM_ANONPAGES",
+                                        "type=MM_SWAPENTS", "type=MM_SHMEMPAGES"};
+    for (Text word; text_split(&rest, ' ', &word);) {
+        for (uint32_t member = 0; member < COUNT_OF(types); member++)
+            if (text_is(word, types[member]))
+                fields_set_number(fields, MEMBER, member);
+        for (uint32_t field = MEMBER; field <= MM_ID; field++)
+            if (text_skip(&word, keys[field]))
+                set_number(fields, field, text_head(word, text_find(word, "B")));
+    }
+    return fields_has(fields, MEMBER) && fields_has(fields, SIZE);
+}
+
 static ThreadId thread_of(Storage *storage, const FtraceLine *line)
 {
     Tasks *tasks = &storage->tasks;
@@ -112,7 +133,10 @@ void text_event_parse(FtraceParser *parser, const FtraceLine *line, bool has_wak
     if (known == events + COUNT_OF(events))
         return;
     event.type = known->type;
-    if (!read_fields(&event.fields, known->keys, line->body))
+    bool is_whole = event.type == FTRACE_RSS_STAT
+                        ? read_rss_fields(&event.fields, line->body)
+                        : read_fields(&event.fields, known->keys, line->body);
+    if (!is_whole)
         loss_tally(&storage->losses, TALLY_CORRUPT, FTRACE_GIVES, 1);
     else if (!text_is(line->event, "sched_wakeup"))
         ftrace_handle(parser, &event);

@@ -65,7 +65,7 @@ struct Source {
     Intern warnings;
 };
 
-// Call it before the first row. A trace can be started again, for the same kinds or fewer.
+// Call it before the first row. A trace can be started again, for the same rows or fewer.
 void source_start(Source *source, Request request);
 
 // NULL at the end. The row and its texts are valid until the next call.

@@ -27,6 +27,7 @@ FILTERS = {
     "railsum": "trace.tsv",
     "railblame": "trace.tsv",
     "freqsum": "trace.tsv",
+    "memsum": "trace.tsv",
     "jankblame": "trace.tsv",
     "janksum": "trace.tsv",
     "startsum": "launches.tsv",

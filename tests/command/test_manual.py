@@ -26,6 +26,7 @@ TABLES = {
         [f"{TRACE} jankblame -x $({TRACE} jankblame | sed -n 2p | cut -f 1)"],
     ],
     "janksum": [[f"{TRACE} janksum --every 1s"], [f"{TRACE} janksum -f"]],
+    "memsum": [[f"{TRACE} memsum --every 1s"], [f"{TRACE} memsum -g gc --every 1s"]],
     "pftrace2tsv": [["pftrace2tsv trace.pftrace"]],
     "railblame": [
         [f"{TRACE} railblame --every 1s -g {g}" for g in ("process", "thread", "package")]

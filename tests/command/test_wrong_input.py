@@ -5,7 +5,7 @@ import random
 from support import DEMO, FIXTURES, CommandTest
 
 TABLE_READERS = ["railsum", "railblame", "freqsum", "jankblame", "janksum", "startsum", "gpuagg"]
-TABLE_READERS += ["stacksum", "tsvstat dur"]
+TABLE_READERS += ["memsum", "stacksum", "tsvstat dur"]
 READERS = {"pftrace2tsv": "jankblame", "xct2tsv": "gpuagg", "xctoc": "tsv2csv"}
 FAILED_BEFORE = "earlier stage|input is empty"
 

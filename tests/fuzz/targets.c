@@ -7,9 +7,9 @@
 #include "base/memory.h"
 #include "sandbox.h"
 
-Main main_freqsum, main_gpuagg, main_jankblame, main_janksum, main_pftrace2tsv, main_railblame,
-    main_railsum, main_stacksum, main_startsum, main_tsv2csv, main_tsvcheck, main_tsvcmp,
-    main_tsvstat, main_xct2tsv, main_xctoc;
+Main main_freqsum, main_gpuagg, main_jankblame, main_janksum, main_memsum, main_pftrace2tsv,
+    main_railblame, main_railsum, main_stacksum, main_startsum, main_tsv2csv, main_tsvcheck,
+    main_tsvcmp, main_tsvstat, main_xct2tsv, main_xctoc;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -75,6 +75,8 @@ static void fuzz_tables(Text input)
     drop(RUN(gpuagg, "", input));
     drop(RUN(jankblame, "", input));
     drop(RUN(janksum, "", input));
+    drop(RUN(memsum, "--every 1s", input));
+    drop(RUN(memsum, "-g gc", input));
     drop(RUN(railblame, "", input));
     drop(RUN(railsum, "", input));
     drop(RUN(railsum, "-g battery", input));

@@ -19,6 +19,7 @@ static const struct {
     [PAYLOAD_PROCESS_TREE] = {NAMES, PROCESS_KINDS},
     [PAYLOAD_PROCESS_STATS] = {ONLY(COUNTER), PROCESS_KINDS},
     [PAYLOAD_SYS_STATS] = {ONLY(COUNTER), ONLY(CPU)},
+    [PAYLOAD_GPU_MEMORY] = {ONLY(COUNTER), PROCESS_KINDS},
     [PAYLOAD_LOG] = {0, ONLY(META) | THREAD_KINDS},
     [PAYLOAD_FRAME] = {ONLY(FRAME), PROCESS_KINDS},
     [PAYLOAD_GPU] = {ONLY(GPU), 0},
@@ -83,6 +84,7 @@ void dispatch_parse(PacketParsers *parsers, const SortedPacket *packet)
     case PAYLOAD_PROCESS_TREE: polled_parse_process_tree(parsers->storage, packet); break;
     case PAYLOAD_PROCESS_STATS: polled_parse_process_stats(parsers->storage, packet); break;
     case PAYLOAD_SYS_STATS: polled_parse_sys_stats(parsers->storage, packet); break;
+    case PAYLOAD_GPU_MEMORY: polled_parse_gpu_memory(parsers->storage, packet); break;
     case PAYLOAD_LOG: polled_parse_log(parsers->storage, packet); break;
     case PAYLOAD_FRAME: frames_parse(&parsers->frames, packet); break;
     case PAYLOAD_GPU: gpu_parse(&parsers->gpu, packet); break;

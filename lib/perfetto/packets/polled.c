@@ -149,6 +149,13 @@ void polled_parse_sys_stats(Storage *storage, const SortedPacket *packet)
                      (int64_t)stats->gpufreq_mhz[i]);
 }
 
+void polled_parse_gpu_memory(Storage *storage, const SortedPacket *packet)
+{
+    const Pb__GpuMemory *memory = UNPACK(packet->messages, gpu_memory, packet->payload);
+    if (memory)
+        counters_add_gpu_memory(storage, (int32_t)memory->pid, packet->ts, (int64_t)memory->size);
+}
+
 void polled_tokenize_log(const Token *token)
 {
     const Pb__AndroidLog *log = UNPACK(token->messages, android_log, token->packet->payload);

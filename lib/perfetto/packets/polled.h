@@ -6,6 +6,7 @@
 
 void polled_parse_process_tree(Storage *storage, const SortedPacket *packet);
 void polled_parse_process_stats(Storage *storage, const SortedPacket *packet);
+void polled_parse_gpu_memory(Storage *storage, const SortedPacket *packet);
 void polled_parse_sys_stats(Storage *storage, const SortedPacket *packet);
 
 // The log gives no rows, but counts for the bounds of the trace.

@@ -79,6 +79,7 @@ static bool is_payload(uint32_t field)
                                        PAYLOAD_FRAME,
                                        PAYLOAD_ENERGY,
                                        PAYLOAD_RESIDENCY,
+                                       PAYLOAD_GPU_MEMORY,
                                        PAYLOAD_ZSTD};
     return field < PAYLOAD_COUNT && memchr(payloads, (int)field, sizeof payloads);
 }
