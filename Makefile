@@ -51,7 +51,7 @@ MAKEFLAGS += --no-print-directory
 all: $(FILTERS) $(SCRIPTS) $(SHARED)
 
 # Loading libxml2 takes longer than a small table does, so only its users link it.
-$(BUILD)/bin/xctoc $(BUILD)/bin/xct2tsv: EXTRA_LIBS = $(XML_LIBS)
+$(addprefix $(BUILD)/bin/,xctoc xct2tsv tracesum nightsum tsvcmp tsvcheck): EXTRA_LIBS = $(XML_LIBS)
 
 
 $(FILTERS): $(BUILD)/bin/%: $(BUILD)/obj/filters/%.o $(LIBRARY)

@@ -27,42 +27,24 @@ endef
 
 tabtrace_traces := pftrace perfetto-trace pftrace.gz pftrace.zst systrace
 
-# $(call tabtrace_perfetto,TABLE,KINDS,FILTER), where no kinds stand for all.
-tabtrace_perfetto = $(foreach suffix,$(tabtrace_traces),\
-	$(eval $(call tabtrace_rule,$1,$(suffix),pftrace2tsv $(if $2,-k $$(tabtrace_$2)) | $3)))
-tabtrace_stacks = $(call tabtrace_perfetto,$1,samples,c++filt -n | $2) \
-	$(foreach schema,time-profile cpu-profile,\
-	$(eval $(call tabtrace_rule,$1,$(schema).xml,xct2tsv | $2)))
-
-tabtrace_rails := meta,loss,rail
-tabtrace_battery := meta,loss,battery
-tabtrace_counters := meta,loss,counter
-tabtrace_gpu := meta,loss,gpu
+# $(call tabtrace_summary,TABLE,FILTER,SCHEMAS), for each table that tracesum lists.
+# A summary that was made on the way to a plot is worth keeping.
+tabtrace_summary = $(eval .PRECIOUS: %.$1.tsv) $(if $(filter worst,$1),,\
+	$(foreach suffix,$(tabtrace_traces),$(eval $(call tabtrace_rule,$1,$(suffix),$(tabtrace_reader)$2))) \
+	$(foreach schema,$(filter-out gpu-counter-value,$3),\
+	$(eval $(call tabtrace_rule,$1,$(schema).xml,xct2tsv | $2))))
+tabtrace_reader = $(if $(filter stacksum,$2),pftrace2tsv -k $$(tabtrace_samples) | c++filt -n | )$(if \
+	$(filter gpuagg,$2),pftrace2tsv -k gpu | )
 tabtrace_samples := meta,loss,sample
-
-$(call tabtrace_perfetto,rails,rails,railsum)
-$(call tabtrace_perfetto,subsystems,rails,railsum -g subsystem)
-$(call tabtrace_perfetto,total,rails,railsum -g total)
-$(call tabtrace_perfetto,power,rails,railsum -g subsystem --every 250ms)
-$(call tabtrace_perfetto,battery,battery,railsum -g battery)
-$(call tabtrace_perfetto,blame,,railblame)
-$(call tabtrace_perfetto,freq,counters,freqsum)
-$(call tabtrace_perfetto,start,,startsum $$(tabtrace_process))
-$(call tabtrace_perfetto,frames,,janksum $$(tabtrace_process))
-$(call tabtrace_perfetto,times,,janksum -f $$(tabtrace_process))
-$(call tabtrace_perfetto,jank,,jankblame $$(tabtrace_process))
-$(call tabtrace_perfetto,causes,,jankblame -g cause $$(tabtrace_process))
-$(call tabtrace_perfetto,gpu,gpu,gpuagg)
-$(call tabtrace_stacks,heavy,stacksum $$(tabtrace_process))
-$(call tabtrace_stacks,folded,stacksum -v folded $$(tabtrace_process))
-$(call tabtrace_stacks,chart,stacksum -v chart $$(tabtrace_process))
-$(eval $(call tabtrace_rule,gpu,metal-gpu-counter-intervals.xml,xct2tsv | gpuagg))
+tabtrace_list = NR > 1 { printf "$$(call tabtrace_summary,%s,%s,%s)", $$1, \
+	$$2 ($$3 ? " $$$$(tabtrace_process)" : ""), $$4 }
+$(eval $(shell $(tabtrace_path) tracesum --list | awk -F '\t' '$(tabtrace_list)'))
 
 # The frame that overran most, but for those that only followed a late one.
 tabtrace_worst = frame=$$(LC_ALL=C awk -F '\t' 'NR > 1 && $$16 !~ /knock-on|stuffing/ && \
 	(!worst || $$8 > most) { worst = $$1 " -p " $$3; most = $$8 } END { print worst }' \
 	<$(call tabtrace_quote,$*.jank.tsv)); \
-	pftrace2tsv | jankblame -x $${frame:?the trace has no late frame}
+	jankblame -x $${frame:?the trace has no late frame}
 $(foreach suffix,$(tabtrace_traces),\
 	$(eval $(call tabtrace_rule,worst,$(suffix) %.jank.tsv,$$(tabtrace_worst))))
 
@@ -77,7 +59,3 @@ $(foreach suffix,$(tabtrace_traces),\
 
 %.svg: %.tsv
 	$(call tabtrace_make,tsvplot $(PLOTFLAGS))
-
-# A summary that was made on the way to a plot is worth keeping.
-.PRECIOUS: $(foreach table,rails subsystems total power battery blame freq start frames times jank \
-	causes worst gpu heavy folded chart,%.$(table).tsv)

@@ -5,8 +5,6 @@
 #include "timeline/fold.h"
 #include "tsv/writer.h"
 
-#define COLUMNS "process cause slice culprit frames overrun_ms"
-
 typedef struct {
     struct {
         int64_t ts;
@@ -76,7 +74,7 @@ void jankblame_write_causes(Timeline *timeline, const char *process, int64_t eve
     CauseTable table = {.every_ns = every_ns};
     jank_judge_frames(timeline, (JankOptions){process, NO_TOKEN, add_frame, &table});
     ARRAY_SORT(&table.groups, worst_first);
-    tsv_write_header(every_ns ? COLUMNS " ts" : COLUMNS);
+    tsv_write_header(every_ns ? JANKBLAME_CAUSE_COLUMNS " ts" : JANKBLAME_CAUSE_COLUMNS);
     for (size_t i = 0; i < table.groups.count; i++) {
         const CauseGroup *group = &table.groups.items[i];
         tsv_put_cell(group->process);

@@ -5,10 +5,6 @@
 #include "blame/evidence.h"
 #include "tsv/writer.h"
 
-#define COLUMNS                                                                                    \
-    "frame ts pid process jank_type dur_ms budget_ms overrun_ms side phase thread slice slice_ms " \
-    "usual_ms state cause culprit explained_pct evidence origin"
-
 static void put_row(void *context, Engine *engine, const JudgedFrame *late)
 {
     static const char *const sides[] = {"", "app", "compositor"};
@@ -16,7 +12,7 @@ static void put_row(void *context, Engine *engine, const JudgedFrame *late)
     const Frame *frame = &late->frame;
     const Verdict *verdict = &late->verdict;
     const Slice *slice = verdict_slice(verdict);
-    tsv_write_header_once(COLUMNS);
+    tsv_write_header_once(JANKBLAME_COLUMNS);
     tsv_put_int(frame->id);
     tsv_put_int(frame->range.ts);
     tsv_put_int(frame->process->pid);
@@ -46,6 +42,6 @@ void jankblame_write_frames(Timeline *timeline, const char *process)
 {
     Buffer evidence = {0};
     jank_judge_frames(timeline, (JankOptions){process, NO_TOKEN, put_row, &evidence});
-    tsv_write_header_once(COLUMNS);
+    tsv_write_header_once(JANKBLAME_COLUMNS);
     buffer_free(&evidence);
 }

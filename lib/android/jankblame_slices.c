@@ -5,10 +5,6 @@
 #include "android/jankblame.h"
 #include "tsv/writer.h"
 
-#define COLUMNS                                                                                    \
-    "ts dur phase thread depth slice own_ms running_ms runnable_ms sleeping_ms "                   \
-    "uninterruptible_ms slice_ms usual_ms excess_ms cause frame pid process"
-
 static Text name_of(Timeline *timeline, const Step *step, const SliceCall *call)
 {
     if (step->is_slice)
@@ -41,7 +37,7 @@ static void put_rows(void *context, Engine *engine, const JudgedFrame *late)
 {
     const Breakdown *breakdown = &late->breakdown;
     *(bool *)context = true;
-    tsv_write_header_once(COLUMNS);
+    tsv_write_header_once(JANKBLAME_SLICE_COLUMNS);
     for (size_t i = 0; i < breakdown->calls.count; i++) {
         const SliceCall *call = &breakdown->calls.items[i];
         const Step *step = &breakdown->steps.items[call->step];

@@ -5,12 +5,6 @@
 #include "timeline/choice.h"
 #include "tsv/writer.h"
 
-#define PERCENTILES(of) " " of "_p50_ms " of "_p90_ms " of "_p95_ms " of "_p99_ms " of "_max_ms"
-#define SUMMARY_COLUMNS                                                                            \
-    "process pid frames janky jank_pct missed stuffed" PERCENTILES("dur") PERCENTILES("cpu")       \
-        PERCENTILES("overrun")
-#define FRAME_COLUMNS "process pid frame ts dur_ms cpu_ms budget_ms overrun_ms janky jank_type"
-
 typedef struct {
     struct {
         int64_t ts, process;
@@ -50,7 +44,7 @@ static void put_frame(void *context, const Frame *frame)
 {
     if (!is_chosen(context, frame))
         return;
-    tsv_write_header_once(FRAME_COLUMNS);
+    tsv_write_header_once(JANKSUM_FRAME_COLUMNS);
     tsv_put_cell(frame->process->name);
     tsv_put_int(frame->process->pid);
     tsv_put_int(frame->id);
@@ -133,7 +127,7 @@ void janksum_write_summary(Timeline *timeline, const char *process, int64_t ever
     Janksum table = {.timeline = timeline, .every_ns = every_ns};
     read_frames(&table, process, add_frame);
     ARRAY_SORT(&table.sums, busiest_first);
-    tsv_write_header(every_ns ? SUMMARY_COLUMNS " ts" : SUMMARY_COLUMNS);
+    tsv_write_header(every_ns ? JANKSUM_COLUMNS " ts" : JANKSUM_COLUMNS);
     for (size_t i = 0; i < table.sums.count; i++) {
         put_sum(&table.sums.items[i]);
         if (every_ns)

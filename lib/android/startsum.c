@@ -15,7 +15,7 @@ TimelineRequest startsum_request(void)
 void startsum_write(Timeline *timeline, const char *process)
 {
     Launches launches = launches_find(timeline, process);
-    tsv_write_header("package type ttid_ms ttfd_ms ts pid");
+    tsv_write_header(STARTSUM_COLUMNS);
     for (const Launch *launch = launches.items; launch < launches.items + launches.count;
          launch++) {
         tsv_put_cell(launch->package);

@@ -4,6 +4,8 @@
 
 #include "timeline/load.h"
 
+#define STARTSUM_COLUMNS "package type ttid_ms ttfd_ms ts pid"
+
 // What to load. A table of slices alone will do.
 TimelineRequest startsum_request(void);
 

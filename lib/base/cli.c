@@ -123,7 +123,7 @@ Words cli_parse(const Cli *cli, int argc, char **argv)
         add_word(&operands, argv[i]);
     buffer_free(&letters);
     free(names.items);
-    if (operands.count <= cli->own_operands && isatty(STDIN_FILENO)) {
+    if (operands.count <= cli->own_operands && !cli->reads_no_stdin && isatty(STDIN_FILENO)) {
         print_help(stderr, cli);
         _exit(STATUS_BAD_USAGE);
     }

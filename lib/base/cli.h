@@ -31,6 +31,7 @@ typedef struct {
     const char *example;
     const CliOption *options; // the last one is {0}
     size_t own_operands;      // how many operands come before the input files
+    bool reads_no_stdin;
 } Cli;
 
 // Returns the operands. With no input file and a terminal on stdin, it prints the usage and exits.

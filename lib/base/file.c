@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/buffer.h"
@@ -64,6 +66,39 @@ void file_write_temporary(int descriptor, uint64_t offset, const void *bytes, si
             fail_temporary();
         done += (size_t)MAX(count, 0);
     }
+}
+
+uint64_t file_size(int descriptor)
+{
+    struct stat status;
+    return fstat(descriptor, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
+static void make_folders(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(path, 0777);
+    }
+}
+
+void file_publish(int descriptor, const char *path)
+{
+    Buffer part = {0};
+    buffer_printf(&part, "%s.part", path);
+    make_folders(part.data);
+    int out = open(part.data, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    char block[64 << 10];
+    ssize_t count = -1;
+    for (off_t at = 0; out >= 0 && (count = pread(descriptor, block, sizeof block, at)) > 0 &&
+                       file_write(out, (Text){block, (size_t)count});)
+        at += count;
+    if (count != 0 || close(out) != 0 || rename(part.data, path) != 0) {
+        int error = errno;
+        unlink(part.data);
+        fail("%s: cannot write: %s", path, strerror(error));
+    }
+    buffer_free(&part);
 }
 
 void file_widen_pipe(int descriptor)

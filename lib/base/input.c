@@ -45,11 +45,15 @@ static void close_file(Input *input)
 
 Input *input_open(const char *path)
 {
-    bool is_stdin = !path || strcmp(path, "-") == 0;
+    return !path || strcmp(path, "-") == 0 ? input_from_descriptor("stdin", STDIN_FILENO)
+                                           : input_from_descriptor(path, open(path, O_RDONLY));
+}
+
+Input *input_from_descriptor(const char *name, int descriptor)
+{
     FileInput *file = NEW(FileInput);
-    file->input =
-        (Input){.name = is_stdin ? "stdin" : path, .produce = read_file, .release = close_file};
-    file->descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY);
+    file->input = (Input){.name = name, .produce = read_file, .release = close_file};
+    file->descriptor = descriptor;
     struct stat status;
     if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0)
         fail("%s: cannot open: %s", file->input.name, strerror(errno));

@@ -25,6 +25,9 @@ struct Input {
 // NULL and "-" are stdin. The path must outlive the stream.
 Input *input_open(const char *path);
 
+// The stream owns the descriptor.
+Input *input_from_descriptor(const char *name, int descriptor);
+
 // The bytes and the name must outlive the stream.
 Input *input_from_text(const char *name, Text bytes);
 

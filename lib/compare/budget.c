@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "compare/summary.h"
+#include "summary/summary.h"
 #include "tsv/header.h"
 #include "tsv/writer.h"
 
@@ -34,11 +34,11 @@ static Budget read_budget(Sheet *sheet, size_t row)
         sheet_fail(sheet, row, "this budget has no limit; give it a min or a max");
     if (budget.min > budget.max)
         sheet_fail(sheet, row, "this budget's min is above its max; swap them");
-    if (budget.table.size > 0 && !summary_named(budget.table)) {
+    const Summary *summary = summary_named(budget.table);
+    if (budget.table.size > 0 && (!summary || !summary->key)) {
         Buffer tables = {0};
-        summary_append_tables(&tables);
         sheet_fail(sheet, row, "there is no table '%.*s'; the tables are %s",
-                   TEXT_ARGS(budget.table), buffer_string(&tables));
+                   TEXT_ARGS(budget.table), summary_names(&tables, false));
     }
     return budget;
 }

@@ -2,13 +2,16 @@
 
 #include <math.h>
 
-#include "compare/summary.h"
+#include "summary/summary.h"
 #include "tsv/writer.h"
 
 // One file of budgets may serve the nightly job too, and so name other tables and scenarios.
 static bool applies(const Budget *budget, const Sheet *summary, const char *scenario)
 {
-    return (budget->table.size == 0 || summary_named(budget->table) == summary_of(summary)) &&
+    const Summary *found = summary_of(summary);
+    return (budget->table.size == 0 ||
+            (found && strcmp(summary_signature(found),
+                             summary_signature(summary_named(budget->table))) == 0)) &&
            (!scenario || choice_matches(budget->scenario, text_of(scenario)));
 }
 

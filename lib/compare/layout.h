@@ -2,7 +2,7 @@
 #ifndef COMPARE_LAYOUT_H
 #define COMPARE_LAYOUT_H
 
-#include "compare/summary.h"
+#include "summary/summary.h"
 
 typedef struct {
     Intern key, measures; // names of columns

@@ -123,8 +123,7 @@ static void write_summary(Aggregate *sum)
     for (size_t i = 0; i < sum->series.count; i++)
         sum->series.items[i].counter = &sum->catalog.all.items[sum->series.items[i].counter_number];
     ARRAY_SORT(&sum->series, compare_series);
-    tsv_write_header(sum->every_ns ? "counter samples mean max min p50 p90 p99 unit id gpu ts"
-                                   : "counter samples mean max min p50 p90 p99 unit id gpu");
+    tsv_write_header(sum->every_ns ? GPUAGG_COLUMNS " ts" : GPUAGG_COLUMNS);
     for (size_t i = 0; i < sum->series.count; i++) {
         write_series(&sum->series.items[i], sum->every_ns != 0);
         free(sum->series.items[i].values.items);

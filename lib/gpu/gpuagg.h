@@ -4,6 +4,8 @@
 
 #include "tsv/reader.h"
 
+#define GPUAGG_COLUMNS "counter samples mean max min p50 p90 p99 unit id gpu"
+
 typedef struct {
     const char *info_path; // the table that names the counters, or NULL
     int64_t every_ns;      // 0 for one interval

@@ -4,6 +4,8 @@
 
 #include "trace/source.h"
 
+#define MEMSUM_COLUMNS "process pid measure first_mib last_mib peak_mib growth_mib"
+
 // The counter that the Android runtime writes, in KiB.
 #define JAVA_HEAP_COUNTER "Heap size (KB)"
 

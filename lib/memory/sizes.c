@@ -78,8 +78,7 @@ static void write_size(const MemorySizes *sizes, const ProcessMemory *process, s
 {
     MemorySize size = process->sizes[measure];
     bool has_ts = sizes->intervals.every_ns > 0;
-    tsv_write_header_once(has_ts ? "process pid measure first_mib last_mib peak_mib growth_mib ts"
-                                 : "process pid measure first_mib last_mib peak_mib growth_mib");
+    tsv_write_header_once(has_ts ? MEMSUM_COLUMNS " ts" : MEMSUM_COLUMNS);
     tsv_put_cell(process->name);
     tsv_put_int(process->key.pid);
     tsv_put_string(measures[measure].name);

@@ -98,9 +98,9 @@ void findings_write_comparison(NightlyJob *job)
     Strings scenarios = job_scenarios(job);
     for (size_t i = 0; i < scenarios.count; i++) {
         const char *app = headlines_app(job, scenarios.items[i]);
-        Text table;
-        for (Text rest = TEXT(SUMMARIES_TABLES); text_split(&rest, ' ', &table);)
-            write_changes(job, scenarios.items[i], job_keep(job, table), app);
+        FOR_SUMMARIES (summary)
+            if (summary->title)
+                write_changes(job, scenarios.items[i], job_keep(job, text_of(summary->name)), app);
     }
     free(scenarios.items);
 }
@@ -131,16 +131,20 @@ static size_t check_table(NightlyJob *job, const Budget *budget, const char *sce
     return count;
 }
 
+static bool is_for_table(const Budget *budget, const Summary *summary)
+{
+    return summary->title && (budget->table.size == 0 || text_is(budget->table, summary->name));
+}
+
 static void check_budget(NightlyJob *job, const Budget *budget, const Strings *scenarios)
 {
     size_t total = 0;
     for (size_t i = 0; i < scenarios->count; i++) {
         if (!choice_matches(budget->scenario, text_of(scenarios->items[i])))
             continue;
-        Text table;
-        for (Text rest = TEXT(SUMMARIES_TABLES); text_split(&rest, ' ', &table);)
-            if (budget->table.size == 0 || text_equal(budget->table, table))
-                total += check_table(job, budget, scenarios->items[i], table);
+        FOR_SUMMARIES (summary)
+            if (is_for_table(budget, summary))
+                total += check_table(job, budget, scenarios->items[i], text_of(summary->name));
     }
     if (total == 0)
         write_verdict(budget, budget->scenario, budget->table, budget->name, NAN);
@@ -150,12 +154,11 @@ static void check_budget(NightlyJob *job, const Budget *budget, const Strings *s
 static void require_measure(const NightlyJob *job, const Budgets *budgets, const Budget *budget)
 {
     Intern measures = {0};
-    Text table;
-    for (Text rest = TEXT(SUMMARIES_TABLES); text_split(&rest, ' ', &table);) {
-        if (budget->table.size > 0 && !text_equal(budget->table, table))
+    FOR_SUMMARIES (summary) {
+        if (!is_for_table(budget, summary))
             continue;
         Text measure;
-        for (Text list = text_of(summary_named(table)->measures); text_split(&list, ' ', &measure);)
+        for (Text list = text_of(summary->measures); text_split(&list, ' ', &measure);)
             intern_add(&measures, measure);
     }
     Runs runs = job_build(job, job->newest);
@@ -173,9 +176,10 @@ void findings_write_check(NightlyJob *job)
     Budgets budgets = job->options.budgets ? budgets_read(job->options.budgets) : (Budgets){0};
     for (size_t i = 0; i < budgets.list.count; i++) {
         const Budget *budget = &budgets.list.items[i];
-        if (budget->table.size > 0 && !text_lists(SUMMARIES_TABLES, budget->table))
+        if (budget->table.size > 0 && !summary_named(budget->table)->title)
             sheet_fail(&budgets.sheet, budget->row,
-                       "the nightly job has budgets only for the tables " SUMMARIES_TABLES);
+                       "the nightly job has budgets only for the tables %s",
+                       summary_names(&(Buffer){0}, true));
         require_measure(job, &budgets, budget);
     }
     tsv_write_header("scenario table " BUDGET_COLUMNS);

@@ -50,19 +50,12 @@ bool headlines_include(const NightlyJob *job, const Figure *figure, const char *
 {
     // The launcher often draws more frames than the app that it starts, so a guessed app does not
     // narrow the launches.
-    const struct {
-        const char *table, *measures;
-        bool is_per_app;
-    } defaults[] = {
-        {"total", "avg_mw cpu_mw", false},
-        {"frames", "cpu_p50_ms cpu_p90_ms overrun_p90_ms", true},
-        {"start", "ttid_ms ttfd_ms", job->options.process != NULL},
-    };
-    for (size_t i = 0; i < COUNT_OF(defaults); i++)
-        if (strcmp(figure->table, defaults[i].table) == 0 &&
-            text_lists(defaults[i].measures, text_of(figure->measure)) &&
-            (!defaults[i].is_per_app || headlines_is_of_app(figure->name, app)))
-            return true;
+    const Summary *summary = summary_named(text_of(figure->table));
+    bool is_per_app =
+        summary->takes_process && (job->options.process || strcmp(figure->table, "start") != 0);
+    if (summary->headlines && text_lists(summary->headlines, text_of(figure->measure)) &&
+        (!is_per_app || headlines_is_of_app(figure->name, app)))
+        return true;
     return headlines_name(job, figure);
 }
 
@@ -106,9 +99,10 @@ void headlines_check(const char *list)
     Text item;
     for (Text rest = text_of(list); text_split(&rest, ',', &item);) {
         HeadlineItem parts = parse_item(item);
-        if (!text_lists(SUMMARIES_TABLES, parts.table) || parts.measure.size == 0)
+        const Summary *summary = summary_named(parts.table);
+        if (!summary || !summary->title || parts.measure.size == 0)
             fail_usage("the headline '%.*s' is not TABLE:MEASURE or TABLE:MEASURE:NAME, with one "
-                       "of the tables " SUMMARIES_TABLES,
-                       TEXT_ARGS(item));
+                       "of the tables %s",
+                       TEXT_ARGS(item), summary_names(&(Buffer){0}, true));
     }
 }

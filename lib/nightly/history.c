@@ -9,27 +9,12 @@
 #include "tsv/writer.h"
 
 #define HISTORY_COLUMNS "build scenario run table name measure value"
-enum { BUILD, SCENARIO, RUN, TABLE, NAME, MEASURE, VALUE, COLUMN_COUNT };
-
-// The small tables. The others explain a change, and a year of them would be gigabytes.
-static const struct {
-    const char *table, *measures;
-} kept[] = {
-    {"total", "avg_mw cpu_mw energy_mj"},
-    {"frames", "frames jank_pct cpu_p50_ms cpu_p90_ms cpu_p99_ms overrun_p90_ms overrun_p99_ms"},
-    {"start", "ttid_ms ttfd_ms"},
-    {"subsystems", "avg_mw"},
-    {"battery", "avg_mw avg_ma"},
-    {"gpu", "mean"},
-};
+enum { BUILD, SCENARIO, RUN, TABLE, NAME, MEASURE, VALUE, HISTORY_WIDTH };
 
 static bool is_kept(const NightlyJob *job, const Figure *figure)
 {
-    for (size_t i = 0; i < COUNT_OF(kept); i++)
-        if (strcmp(figure->table, kept[i].table) == 0 &&
-            text_lists(kept[i].measures, text_of(figure->measure)))
-            return true;
-    return headlines_name(job, figure);
+    const char *kept = summary_named(text_of(figure->table))->kept;
+    return (kept && text_lists(kept, text_of(figure->measure))) || headlines_name(job, figure);
 }
 
 static const char *keep_raw(NightlyJob *job, Text cell, Buffer *raw)
@@ -61,7 +46,7 @@ static void read_row(NightlyJob *job, TsvReader *table, const int *columns, Buff
 static void read_stored(NightlyJob *job, const char *path)
 {
     TsvReader *table = tsv_open_file(path);
-    int columns[COLUMN_COUNT] = {0};
+    int columns[HISTORY_WIDTH] = {0};
     Text name;
     Text rest = TEXT(HISTORY_COLUMNS);
     for (int *column = columns; text_split(&rest, ' ', &name); column++)
@@ -74,14 +59,14 @@ static void read_stored(NightlyJob *job, const char *path)
     tsv_close(table);
 }
 
-static void read_summaries(NightlyJob *job, Run *run, const char *kept_tables)
+static void read_summaries(NightlyJob *job, Run *run)
 {
     bool is_compared = run->build == job->newest || run->build == job->baseline;
     if (run->files.count == 0 && !is_compared)
         return;
     summaries_read_log(job, run);
     if (run->is_done && !run->failure)
-        summaries_read_figures(job, run, is_compared ? SUMMARIES_TABLES : kept_tables);
+        summaries_read_figures(job, run, !is_compared && !job->options.headlines);
     if (!is_compared)
         sheet_free(&run->log);
 }
@@ -93,13 +78,8 @@ void history_load(NightlyJob *job)
         read_stored(job, path);
     job_sort(job);
     job_choose_builds(job);
-    Buffer tables = {0};
-    for (size_t i = 0; i < COUNT_OF(kept); i++)
-        buffer_printf(&tables, "%s ", kept[i].table);
     for (size_t i = 0; i < job->runs.count; i++)
-        read_summaries(job, &job->runs.items[i],
-                       job->options.headlines ? SUMMARIES_TABLES : buffer_string(&tables));
-    buffer_free(&tables);
+        read_summaries(job, &job->runs.items[i]);
 }
 
 static void write_row(const Run *run, const Figure *figure)

@@ -17,7 +17,7 @@ static bool is_current(const NightlyJob *job, const Run *run, size_t row)
     if (run->files.count > 0 && summaries_have_status(run, row, "tag"))
         return text_is(message, run->tag);
     if (run->files.count > 0 && summaries_have_status(run, row, "process"))
-        return text_equal(message, text_trim(text_of(process ? process : "")));
+        return choice_is(message, process ? process : "");
     return true;
 }
 
@@ -80,12 +80,12 @@ static void add_figures(NightlyJob *job, Run *run, const char *table, const Shee
     layout_free(&layout);
 }
 
-void summaries_read_figures(NightlyJob *job, Run *run, const char *tables)
+void summaries_read_figures(NightlyJob *job, Run *run, bool only_kept)
 {
     run->figures.count = run->tables.count = 0;
-    Text name;
-    for (Text rest = TEXT(SUMMARIES_TABLES); text_split(&rest, ' ', &name);) {
-        if (!text_lists(tables, name) || !summaries_have(run, name))
+    FOR_SUMMARIES (summary) {
+        Text name = text_of(summary->name);
+        if (!(only_kept ? summary->kept : summary->title) || !summaries_have(run, name))
             continue;
         const char *table = job_keep(job, name);
         Sheet sheet = sheet_read_file(job_table_path(job, run, table));

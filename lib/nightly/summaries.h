@@ -4,9 +4,6 @@
 
 #include "nightly/job.h"
 
-// The tables that have figures, in the order of the comparison.
-#define SUMMARIES_TABLES "total frames start subsystems rails battery blame freq causes gpu heavy"
-
 // What separates the cells of a key in a figure's name, as in "com.example.feed / cold".
 #define SUMMARIES_NAME_SEPARATOR " / "
 
@@ -19,8 +16,8 @@ bool summaries_have_status(const Run *run, size_t row, const char *status);
 // Whether the log says that this table was made.
 bool summaries_have(const Run *run, Text table);
 
-// Replaces the run's figures with every number in these tables, which are separated by spaces.
-void summaries_read_figures(NightlyJob *job, Run *run, const char *tables);
+// Replaces the run's figures with every number in the tables that are compared, or only kept.
+void summaries_read_figures(NightlyJob *job, Run *run, bool only_kept);
 
 // The first cell of the key that a figure's name was made of.
 Text summaries_first_cell(const char *name);

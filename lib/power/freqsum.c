@@ -80,8 +80,7 @@ static void write_residency(Freqsum *sum, const FrequencyCounter *clock, Residen
                             int64_t total_ns)
 {
     if (!sum->has_header)
-        tsv_write_header(sum->options.every_ns ? "name cpu state time_ms share_pct ts"
-                                               : "name cpu state time_ms share_pct");
+        tsv_write_header(sum->options.every_ns ? FREQSUM_COLUMNS " ts" : FREQSUM_COLUMNS);
     sum->has_header = true;
     tsv_put_cell(clock->name);
     tsv_put_int_or_none(clock->cpu);

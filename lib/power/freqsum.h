@@ -4,6 +4,8 @@
 
 #include "trace/source.h"
 
+#define FREQSUM_COLUMNS "name cpu state time_ms share_pct"
+
 typedef struct {
     bool all_clocks;
     int64_t every_ns; // 0 for one interval

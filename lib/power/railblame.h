@@ -5,6 +5,7 @@
 #include "power/cpu_rails.h"
 #include "trace/source.h"
 
+#define RAILBLAME_COLUMNS "process pid cpu_ms energy_mj avg_mw share_pct"
 #define RAILBLAME_GROUPS "process|thread|package"
 
 typedef enum { RAILBLAME_PROCESS, RAILBLAME_THREAD, RAILBLAME_PACKAGE } RailblameGroup;

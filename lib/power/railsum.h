@@ -4,6 +4,7 @@
 
 #include "trace/source.h"
 
+#define RAILSUM_COLUMNS "name label subsystem samples seconds energy_mj avg_mw peak_mw share_pct"
 #define RAILSUM_GROUPS "rail|subsystem|total|battery|consumer|package"
 
 typedef enum {

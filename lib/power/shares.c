@@ -1,5 +1,6 @@
 #include "power/shares.h"
 
+#include "power/railblame.h"
 #include "tsv/writer.h"
 
 static EnergyShare *share_of(EnergyShares *shares, uint32_t owner)
@@ -83,8 +84,8 @@ static void write_header(const EnergyShares *shares)
                                         [RAILBLAME_THREAD] = " thread tid",
                                         [RAILBLAME_PACKAGE] = " package uid"};
     Buffer names = {0};
-    buffer_printf(&names, "process pid cpu_ms energy_mj avg_mw share_pct%s%s",
-                  added[shares->owners->group], shares->every_ns ? " ts" : "");
+    buffer_printf(&names, RAILBLAME_COLUMNS "%s%s", added[shares->owners->group],
+                  shares->every_ns ? " ts" : "");
     tsv_write_header(buffer_string(&names));
     buffer_free(&names);
 }

@@ -10,8 +10,7 @@ static void write_header(RailsumOptions options)
                                         [RAILSUM_BATTERY] = " avg_ma charge_mah",
                                         [RAILSUM_PACKAGE] = " uid"};
     Buffer names = {0};
-    buffer_printf(&names,
-                  "name label subsystem samples seconds energy_mj avg_mw peak_mw share_pct%s%s%s",
+    buffer_printf(&names, RAILSUM_COLUMNS "%s%s%s",
                   added[options.group] ? added[options.group] : "",
                   options.slice ? " slice sections" : "", options.every_ns ? " ts" : "");
     tsv_write_header(buffer_string(&names));

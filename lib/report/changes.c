@@ -56,13 +56,13 @@ void section_changes(Page *page)
 void section_budgets(Page *page)
 {
     static const PageColumn columns[] = {
-        {"verdict", "Verdict", COLUMN_VERDICT, 0},
-        {"measure", "Measure", COLUMN_TEXT, 0},
-        {"value", "Median", COLUMN_NUMBER, HTML_SIGNIFICANT},
-        {"min", "Min", COLUMN_NUMBER, HTML_SIGNIFICANT},
-        {"max", "Max", COLUMN_NUMBER, HTML_SIGNIFICANT},
-        {"scenario", "Scenario", COLUMN_TEXT, 0},
-        {"name", "Name", COLUMN_TEXT, 0},
+        {"verdict", "Verdict", CELL_VERDICT, 0},
+        {"measure", "Measure", CELL_TEXT, 0},
+        {"value", "Median", CELL_NUMBER, HTML_SIGNIFICANT},
+        {"min", "Min", CELL_NUMBER, HTML_SIGNIFICANT},
+        {"max", "Max", CELL_NUMBER, HTML_SIGNIFICANT},
+        {"scenario", "Scenario", CELL_TEXT, 0},
+        {"name", "Name", CELL_TEXT, 0},
         {0},
     };
     const Sheet *check = &page->outcome->check;

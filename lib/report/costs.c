@@ -35,24 +35,24 @@ static void add_warnings(Page *page, const Run *run, const char *table)
 void section_power(Page *page, const Scenario *scenario)
 {
     static const PageColumn subsystems[] = {
-        {"name", "Subsystem", COLUMN_TEXT, 0},
-        {"avg_mw", "Mean, mW", COLUMN_NUMBER, 1},
-        {"peak_mw", "Peak, mW", COLUMN_NUMBER, 1},
-        {"share_pct", "Share, %", COLUMN_SHARE, 1},
+        {"name", "Subsystem", CELL_TEXT, 0},
+        {"avg_mw", "Mean, mW", CELL_NUMBER, 1},
+        {"peak_mw", "Peak, mW", CELL_NUMBER, 1},
+        {"share_pct", "Share, %", CELL_SHARE, 1},
         {0},
     };
     static const PageColumn processes[] = {
-        {"process", "Process", COLUMN_TEXT, 0},
-        {"avg_mw", "Mean, mW", COLUMN_NUMBER, 1},
-        {"cpu_ms", "CPU, ms", COLUMN_NUMBER, 0},
-        {"share_pct", "Share, %", COLUMN_SHARE, 1},
+        {"process", "Process", CELL_TEXT, 0},
+        {"avg_mw", "Mean, mW", CELL_NUMBER, 1},
+        {"cpu_ms", "CPU, ms", CELL_NUMBER, 0},
+        {"share_pct", "Share, %", CELL_SHARE, 1},
         {0},
     };
     static const PageColumn battery[] = {
-        {"name", "Source", COLUMN_TEXT, 0},
-        {"avg_mw", "Mean, mW", COLUMN_NUMBER, 1},
-        {"avg_ma", "Mean, mA", COLUMN_NUMBER, 1},
-        {"charge_mah", "Charge, mAh", COLUMN_NUMBER, 3},
+        {"name", "Source", CELL_TEXT, 0},
+        {"avg_mw", "Mean, mW", CELL_NUMBER, 1},
+        {"avg_ma", "Mean, mA", CELL_NUMBER, 1},
+        {"charge_mah", "Charge, mAh", CELL_NUMBER, 3},
         {0},
     };
     const Run *run = run_table_choose_run(scenario, "total", "*", "avg_mw", MEDIAN);
@@ -78,11 +78,11 @@ static void plot_counters(Buffer *script, const Sheet *sheet)
 void section_gpu(Page *page, const Scenario *scenario)
 {
     static const PageColumn columns[] = {
-        {"counter", "Counter", COLUMN_TEXT, 0},
-        {"mean", "Mean", COLUMN_NUMBER, HTML_SIGNIFICANT},
-        {"p90", "p90", COLUMN_NUMBER, HTML_SIGNIFICANT},
-        {"max", "Max", COLUMN_NUMBER, HTML_SIGNIFICANT},
-        {"unit", "Unit", COLUMN_TEXT, 0},
+        {"counter", "Counter", CELL_TEXT, 0},
+        {"mean", "Mean", CELL_NUMBER, HTML_SIGNIFICANT},
+        {"p90", "p90", CELL_NUMBER, HTML_SIGNIFICANT},
+        {"max", "Max", CELL_NUMBER, HTML_SIGNIFICANT},
+        {"unit", "Unit", CELL_TEXT, 0},
         {0},
     };
     const Run *run = run_table_choose_run(scenario, "gpu", "*", "mean", MEDIAN);
@@ -106,10 +106,10 @@ void section_gpu(Page *page, const Scenario *scenario)
 void section_hot_functions(Page *page, const Scenario *scenario)
 {
     static const PageColumn columns[] = {
-        {"symbol", "Function", COLUMN_TEXT, 0},
-        {"library", "Library", COLUMN_TEXT, 0},
-        {"self_pct", "Self, %", COLUMN_SHARE, 1},
-        {"total_pct", "Total, %", COLUMN_NUMBER, 1},
+        {"symbol", "Function", CELL_TEXT, 0},
+        {"library", "Library", CELL_TEXT, 0},
+        {"self_pct", "Self, %", CELL_SHARE, 1},
+        {"total_pct", "Total, %", CELL_NUMBER, 1},
         {0},
     };
     const Run *run = run_table_choose_run(scenario, "heavy", "*", "self", MEDIAN);

@@ -15,12 +15,12 @@ static RunTable read_of_app(Page *page, const Scenario *scenario, const Run *run
 static void section_times(Page *page, const Scenario *scenario, const Run *run)
 {
     static const PageColumn columns[] = {
-        {"process", "Process", COLUMN_TEXT, 0},
-        {"frames", "Frames", COLUMN_NUMBER, 0},
-        {"jank_pct", "Late, %", COLUMN_NUMBER, 1},
-        {"dur_p50_ms", "p50, ms", COLUMN_NUMBER, 1},
-        {"dur_p90_ms", "p90, ms", COLUMN_NUMBER, 1},
-        {"dur_p99_ms", "p99, ms", COLUMN_NUMBER, 1},
+        {"process", "Process", CELL_TEXT, 0},
+        {"frames", "Frames", CELL_NUMBER, 0},
+        {"jank_pct", "Late, %", CELL_NUMBER, 1},
+        {"dur_p50_ms", "p50, ms", CELL_NUMBER, 1},
+        {"dur_p90_ms", "p90, ms", CELL_NUMBER, 1},
+        {"dur_p99_ms", "p99, ms", CELL_NUMBER, 1},
         {0},
     };
     RunTable times = read_of_app(page, scenario, run, "times");
@@ -49,9 +49,9 @@ static void add_evidence(Page *page, const Sheet *jank, size_t row)
 static void section_causes(Page *page, const Scenario *scenario, const RunTable *jank)
 {
     static const PageColumn columns[] = {
-        {"cause", "Cause", COLUMN_TEXT, 0},           {"frames", "Frames", COLUMN_NUMBER, 0},
-        {"overrun_ms", "Over, ms", COLUMN_NUMBER, 1}, {"slice", "Slice", COLUMN_TEXT, 0},
-        {"culprit", "Culprit", COLUMN_TEXT, 0},       {0},
+        {"cause", "Cause", CELL_TEXT, 0},           {"frames", "Frames", CELL_NUMBER, 0},
+        {"overrun_ms", "Over, ms", CELL_NUMBER, 1}, {"slice", "Slice", CELL_TEXT, 0},
+        {"culprit", "Culprit", CELL_TEXT, 0},       {0},
     };
     RunTable causes = read_of_app(page, scenario, jank->run, "causes");
     page_open_section(page, "jank", "Causes of jank");

@@ -22,13 +22,6 @@ static const MeasureTitle titles[] = {
     {"start", "ttid_ms", "Time to initial display", false},
     {"start", "ttfd_ms", "Time to full display", false},
     {"battery", NULL, "Battery drain", false},
-    {"subsystems", NULL, "subsystem", true},
-    {"rails", NULL, "rail", true},
-    {"blame", NULL, "process, by its share of the CPU rails", true},
-    {"freq", NULL, "clock, CPU and state", true},
-    {"causes", NULL, "cause of jank", true},
-    {"gpu", NULL, "GPU counter", true},
-    {"heavy", NULL, "function", true},
 };
 
 Choice measures_of(const Page *page, const Scenario *scenario)
@@ -47,7 +40,8 @@ static MeasureTitle title_of(const Figure *figure)
         if (strcmp(titles[i].table, figure->table) == 0 &&
             (!titles[i].measure || strcmp(titles[i].measure, figure->measure) == 0))
             return titles[i];
-    return (MeasureTitle){.words = figure->table};
+    return (MeasureTitle){.words = summary_named(text_of(figure->table))->title,
+                          .is_name_first = true};
 }
 
 void measures_add_name(Page *page, size_t row, bool names_scenario)

@@ -47,13 +47,13 @@ static const char *class_of(const PageColumn *column)
 static void add_cell(Page *page, const Sheet *sheet, size_t row, const PageColumn *column)
 {
     buffer_printf(page->out, "<td class=\"%s\">", class_of(column));
-    if (column->style == COLUMN_TEXT)
+    if (column->style == CELL_TEXT)
         HTML(page->out, "{cell}", sheet_text(sheet, row, column->name).data);
-    else if (column->style == COLUMN_VERDICT)
+    else if (column->style == CELL_VERDICT)
         page_verdict(page, sheet_text(sheet, row, column->name));
     else
         html_number(page->out, sheet_number(sheet, row, column->name), column->decimals);
-    if (column->style == COLUMN_SHARE)
+    if (column->style == CELL_SHARE)
         buffer_printf(page->out, "<span class=\"bar\"><i style=\"width:%.0f%%\"></i></span>",
                       fmin(fmax(sheet_number(sheet, row, column->name), 0), 100));
     html_markup(page->out, "</td>");

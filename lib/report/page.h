@@ -17,12 +17,12 @@ typedef struct {
     const char *app; // a glob
 } Scenario;
 
-typedef enum { COLUMN_TEXT, COLUMN_NUMBER, COLUMN_SHARE, COLUMN_VERDICT } ColumnStyle;
+typedef enum { CELL_TEXT, CELL_NUMBER, CELL_SHARE, CELL_VERDICT } CellStyle;
 
 // A list of columns ends with {0}.
 typedef struct {
     const char *name, *title;
-    ColumnStyle style;
+    CellStyle style;
     int decimals;
 } PageColumn;
 

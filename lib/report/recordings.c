@@ -17,10 +17,10 @@ size_t sections_count_losses(Page *page, const Scenario *scenario)
 void section_loss(Page *page, const Scenario *scenario)
 {
     static const PageColumn columns[] = {
-        {"name", "Loss", COLUMN_TEXT, 0},
-        {"cpu", "CPU", COLUMN_NUMBER, 0},
-        {"value", "Count", COLUMN_NUMBER, 0},
-        {"affects", "Affects", COLUMN_TEXT, 0},
+        {"name", "Loss", CELL_TEXT, 0},
+        {"cpu", "CPU", CELL_NUMBER, 0},
+        {"value", "Count", CELL_NUMBER, 0},
+        {"affects", "Affects", CELL_TEXT, 0},
         {0},
     };
     page_open_section(page, "loss", "Data loss");

@@ -60,7 +60,7 @@ void view_chart(SampleReader *samples, const char *focus)
         if (!contains_focus(&symbols, stack))
             continue;
         if (!has_header)
-            tsv_write_header("ts cpu pid tid process thread depth symbol library weight unit");
+            tsv_write_header(VIEW_CHART_COLUMNS);
         has_header = true;
         write_sample(samples, stack);
     }

@@ -100,7 +100,7 @@ LocationWeights view_rank_locations(const Profile *profile)
 void view_flat(const Profile *profile, double min_pct)
 {
     static const char *const headers[] = {
-        [BY_FRAME] = "symbol library self total self_pct total_pct unit",
+        [BY_FRAME] = VIEW_HEAVY_COLUMNS,
         [BY_LINE] = "symbol library file line self total self_pct total_pct unit",
         [BY_ADDRESS] = "symbol library addr file line self self_pct unit offset binary",
     };

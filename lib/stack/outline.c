@@ -104,7 +104,7 @@ void view_folded(const Profile *profile)
     Buffer stack = {0};
     ARRAY(size_t) ends = {0}; // of the stack at each depth
     start_walk(&walk);
-    tsv_write_header("stack weight");
+    tsv_write_header(VIEW_FOLDED_COLUMNS);
     for (TreeVisit visit; next_visit(&walk, &visit);) {
         stack.size = *ARRAY_AT(&ends, visit.depth);
         buffer_append(&stack, text_of(visit.depth > 0 ? ";" : ""));

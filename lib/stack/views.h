@@ -4,6 +4,10 @@
 
 #include "stack/profile.h"
 
+#define VIEW_HEAVY_COLUMNS "symbol library self total self_pct total_pct unit"
+#define VIEW_FOLDED_COLUMNS "stack weight"
+#define VIEW_CHART_COLUMNS "ts cpu pid tid process thread depth symbol library weight unit"
+
 typedef struct {
     const Location *location;
     int64_t self, total;

@@ -6,6 +6,11 @@
 #define UNWANTED UINT32_MAX
 
 typedef struct {
+    Kinds kinds;
+    uint64_t texts_end;
+} BlockIndex;
+
+typedef struct {
     Source source;
     StoredSourceOptions options;
     void (*import)(void *context, Storage *storage);
@@ -17,8 +22,9 @@ typedef struct {
     StoredRow block[ROWS_BLOCK_SIZE];
     const StoredRow *next, *end;
     SpoolReader texts;
-    Range range;        // both of its ends are in it
-    RowId *last_values; // by series: its last row before the range
+    Range range;              // both of its ends are in it
+    RowId *last_values;       // by series: its last row before the range
+    ARRAY(BlockIndex) blocks; // if the options ask for them
 } StoredSource;
 
 static int64_t number_in(const Storage *storage, Name name)
@@ -111,11 +117,29 @@ static void find_last_values(StoredSource *stored)
     }
 }
 
+static void index_blocks(StoredSource *stored)
+{
+    BlockIndex index = {0};
+    size_t count;
+    for (RowId first = 1; (count = rows_read(&stored->storage.rows, first, stored->block));
+         first += count) {
+        index.kinds = 0;
+        for (const StoredRow *row = stored->block; row < stored->block + count; row++) {
+            index.kinds |= 1U << row->kind;
+            index.texts_end += row_text_size(row);
+        }
+        if (count == ROWS_BLOCK_SIZE)
+            ARRAY_PUSH(&stored->blocks, index);
+    }
+}
+
 static void start(Source *source)
 {
     StoredSource *stored = (StoredSource *)source;
     if (!stored->storage.names)
         import_once(stored);
+    if (stored->options.is_read_often && stored->blocks.count == 0)
+        index_blocks(stored);
     choose_series(stored);
     const RowSpool *rows = &stored->storage.rows;
     stored->range = range_option_resolve(stored->options.range,
@@ -237,6 +261,14 @@ static bool reaches_range(const StoredSource *stored, const StoredRow *row)
 
 static bool read_block(StoredSource *stored)
 {
+    for (size_t i = stored->next_id / ROWS_BLOCK_SIZE;
+         i < stored->blocks.count &&
+         !(stored->blocks.items[i].kinds & stored->source.request.kinds);
+         i++) {
+        stored->next_id += ROWS_BLOCK_SIZE;
+        stored->texts.address = stored->blocks.items[i].texts_end;
+        stored->texts.block.size = stored->texts.taken = 0;
+    }
     size_t count = rows_read(&stored->storage.rows, stored->next_id, stored->block);
     stored->next_id += count;
     stored->next = stored->block;
@@ -283,6 +315,7 @@ static void close_source(Source *source)
         free(stored->owners[type]);
     buffer_free(&stored->texts.block);
     free(stored->last_values);
+    free(stored->blocks.items);
 }
 
 Source *stored_source_open(const char *name, StoredSourceOptions options,

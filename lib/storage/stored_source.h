@@ -7,7 +7,8 @@
 
 typedef struct {
     int threads;
-    RangeOption range; // leaves out the rows that lie outside it
+    RangeOption range;  // leaves out the rows that lie outside it
+    bool is_read_often; // an index then lets each reading skip the blocks that lack its kinds
 } StoredSourceOptions;
 
 // The first source_start calls `import`, for the kinds of its request.

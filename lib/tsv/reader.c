@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/decompress.h"
 #include "base/intern.h"
@@ -194,6 +195,12 @@ TsvReader *tsv_open_file(const char *path)
     TableReader *reader = NEW(TableReader);
     reader->only_file = path;
     return start(reader, (Words){&reader->only_file, 1});
+}
+
+TsvReader *tsv_open_temporary(int descriptor, const char *name)
+{
+    lseek(descriptor, 0, SEEK_SET);
+    return tsv_open_input(input_from_descriptor(name, dup(descriptor)), (Words){0});
 }
 
 void tsv_close(TsvReader *table)

@@ -34,6 +34,9 @@ typedef struct {
 TsvReader *tsv_open(Words files);
 TsvReader *tsv_open_file(const char *path);
 
+// Reads a file of file_open_temporary from its start, and leaves it open.
+TsvReader *tsv_open_temporary(int descriptor, const char *name);
+
 // The same as tsv_open, where the first file is open and unpacked already. The reader owns it.
 TsvReader *tsv_open_input(Input *first, Words files);
 

@@ -150,11 +150,10 @@ class WorkTest(NightTest):
     def test_a_killed_run_does_not_count_as_done(self):
         self.add_exports("b1/game-01")
         self.passes(out="whole")
-        # In place of mv, it kills the tracesum that has just put its first table in place.
-        mv = f'#!/bin/sh\n{shutil.which("mv")} "$@"\nkill -9 "$PPID"\n'
-        self.write("bin/mv", mv).chmod(0o755)
-        run = 'RUN=env TMPDIR=. PATH="bin:$$PATH"'
-        self.fails_with("game-01 could not be summarised: its job was stopped", run)
+        # As if it were killed between its last table and its log.
+        kill = '#!/bin/sh\n"$@"\nrm out/runs/b1/game-01.log.tsv\n'
+        self.write("kill", kill).chmod(0o755)
+        self.fails_with("game-01 could not be summarised: its job was stopped", "RUN=./kill")
         self.assertIn("runs/b1/game-01.gpu.tsv", self.files("out"))
         self.passes()
         for name, path in self.files("whole", "*.csv").items():

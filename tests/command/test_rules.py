@@ -1,9 +1,10 @@
 """rules.mk, and tracesum, which makes the same tables all at once."""
 
 import xml.etree.ElementTree as ET
+from subprocess import PIPE, Popen
 
 from nights import LAUNCHES, RECIPES, NightTest
-from support import DEMO
+from support import DEMO, ENVIRONMENT
 
 FILTERS = {
     "rails": "railsum",
@@ -37,6 +38,29 @@ class RulesTest(NightTest):
         [gpu] = [row for row in log if row["table"] == "gpu"]
         self.assertRegex(f"{gpu['status']} {gpu['message']}", "^skipped gpuagg: the.*gpu.counters")
 
+    def test_each_table_has_the_listed_header_and_is_what_its_command_writes(self):
+        self.write("open.systrace", LAUNCHES.read_bytes())
+        listed = {row["table"]: row for row in self.rows("tracesum --list")}
+        made = set()
+        for run in ("t.pftrace", "open.systrace", "game.*.xml"):
+            for row in self.rows(f"tracesum -o all {run}"):
+                if row["status"] != "done":
+                    continue
+                summary, text = listed[row["table"]], self.read(f"all.{row['table']}.tsv")
+                self.assertEqual(text.split("\n")[0].split("\t"), summary["columns"].split())
+                if "xml" not in run and row["table"] != "worst":
+                    self.assertEqual(text, self.succeeds(f"{summary['command']} {run}").stdout)
+                made.add(row["table"])
+        self.assertLessEqual({*FILTERS, "start", "worst", "gpu", "heavy", "chart"}, made)
+
+    def test_tracesum_has_no_named_file_in_tmpdir_while_it_reads(self):
+        (self.folder / "tmp").mkdir()
+        env = {**ENVIRONMENT, "TMPDIR": str(self.folder / "tmp")}
+        with Popen(["tracesum", "-o", "k", "-"], stdin=PIPE, cwd=self.folder, env=env) as process:
+            process.stdin.write((DEMO / "trace.pftrace").read_bytes() * 4)  # more than a pipe holds
+            process.kill()
+            self.assertEqual(self.files("tmp") | self.files(".", "k.*"), {})
+
     def test_each_plot_is_to_be_had_singly(self):
         self.write("open.systrace", LAUNCHES.read_bytes())
         labels = {
@@ -66,7 +90,7 @@ class RulesTest(NightTest):
 
     def test_a_failure_leaves_no_target(self):
         self.write("bad.pftrace", "no trace")
-        self.fails([*MAKE, "bad.rails.tsv"], "", "pftrace2tsv: ", 2)
+        self.fails([*MAKE, "bad.rails.tsv"], "", "railsum: ", 2)
         self.assertEqual(list(self.files(".", "bad*")), ["bad.pftrace"])
 
     def test_tracesum_logs_a_bad_file_but_not_a_fault_of_the_machine(self):

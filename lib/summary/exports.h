@@ -1,0 +1,16 @@
+// The Instruments exports among a run's files.
+#ifndef SUMMARY_EXPORTS_H
+#define SUMMARY_EXPORTS_H
+
+#include "base/cli.h"
+
+bool exports_include(const char *path);
+
+// As xct2tsv does.
+void exports_write_table(const char *path);
+
+// The schema's name, or "toc". An export that has none is known by its name, RUN.SCHEMA.xml.
+// The caller frees it.
+char *exports_schema(const char *path);
+
+#endif

@@ -1,0 +1,184 @@
+// Every table that sums up a run. To add one, write a function that calls its analysis as its
+// filter does, and give it an entry below; summary.h explains the fields.
+#include "android/jankblame.h"
+#include "android/janksum.h"
+#include "android/startsum.h"
+#include "gpu/gpuagg.h"
+#include "memory/memsum.h"
+#include "power/freqsum.h"
+#include "power/railblame.h"
+#include "power/railsum.h"
+#include "stack/stacksum.h"
+#include "stack/views.h"
+#include "summary/rows.h"
+#include "summary/worst.h"
+#include "trace/print.h"
+
+static void write_rows(const SummaryInput *input)
+{
+    Columns columns = kinds_choose_columns((Kinds)input->variant, NULL);
+    print_table(input->source, (Kinds)input->variant, &columns);
+}
+
+static void write_rails(const SummaryInput *input)
+{
+    railsum_run(input->source, (RailsumOptions){.group = (RailsumGroup)input->variant});
+}
+
+static void write_power(const SummaryInput *input)
+{
+    railsum_run(input->source, (RailsumOptions){RAILSUM_SUBSYSTEM, .every_ns = 250 * NS_PER_MS});
+}
+
+static void write_blame(const SummaryInput *input)
+{
+    railblame_run(input->source, (RailblameOptions){0});
+}
+
+static void write_freq(const SummaryInput *input)
+{
+    freqsum_run(input->source, (FreqsumOptions){0});
+}
+
+static void write_memory(const SummaryInput *input)
+{
+    memsum_write_sizes(input->source, (MemsumOptions){0});
+}
+
+static void write_start(const SummaryInput *input)
+{
+    startsum_write(input->timeline, NULL);
+}
+
+static void write_frames(const SummaryInput *input)
+{
+    janksum_write_summary(input->timeline, NULL, 0);
+}
+
+static void write_times(const SummaryInput *input)
+{
+    janksum_write_frames(input->timeline, NULL);
+}
+
+static void write_causes(const SummaryInput *input)
+{
+    jankblame_write_causes(input->timeline, NULL, 0);
+}
+
+static void write_jank(const SummaryInput *input)
+{
+    jankblame_write_frames(input->timeline, NULL);
+}
+
+static void write_gpu(const SummaryInput *input)
+{
+    const char *names = input->exports.count > 1 ? rows_on_stdin(input->exports.items[1]) : NULL;
+    gpuagg_run(rows_as_table(input, ONLY(GPU)), (GpuaggOptions){names, 0});
+}
+
+static void write_stacks(const SummaryInput *input)
+{
+    SampleOptions samples = {.process = input->process, .cpu = SAMPLES_ANY_CPU, .to_ns = INT64_MAX};
+    stacksum_run(rows_as_table(input, ONLY(SAMPLE)),
+                 (StacksumOptions){(StacksumView)input->variant, .samples = samples});
+}
+
+#define OF_RAILS(group)                                                                            \
+    .from_trace = write_rails, .variant = (group), .key = "name",                                  \
+    .signature = "name samples seconds energy_mj avg_mw",                                          \
+    .measures = "avg_mw cpu_mw avg_ma energy_mj peak_mw"
+
+#define OF_TIMELINE(writer) .from_trace = (writer), .needs_timeline = true, .takes_process = true
+
+#define OF_STACKS(view)                                                                            \
+    .from_trace = write_stacks, .from_exports = write_stacks, .variant = (view),                   \
+    .schemas = "time-profile cpu-profile counters-profile time-sample", .takes_process = true
+
+const Summary summary_list[] = {
+    {"meta", "pftrace2tsv -k meta", "What was recorded, and on which device?", "kind name text",
+     .from_trace = write_rows, .variant = ONLY(META)},
+
+    {"loss", "pftrace2tsv -k loss", "What did the recording lose?",
+     "kind ts dur cpu name value text affects", .from_trace = write_rows, .variant = ONLY(LOSS)},
+
+    {"rails", "railsum", "Where did the energy go?", RAILSUM_COLUMNS, OF_RAILS(RAILSUM_RAIL),
+     .shown = "label subsystem energy_mj avg_mw share_pct", .title = "rail"},
+
+    {"subsystems", "railsum -g subsystem", "Which subsystems took the energy?", RAILSUM_COLUMNS,
+     OF_RAILS(RAILSUM_SUBSYSTEM), .after = "rails", .title = "subsystem", .kept = "avg_mw"},
+
+    {"total", "railsum -g total", "How much power did it take?", RAILSUM_COLUMNS " cpu_mw",
+     OF_RAILS(RAILSUM_TOTAL), .after = "rails", .title = "all rails",
+     .kept = "avg_mw cpu_mw energy_mj", .headlines = "avg_mw cpu_mw"},
+
+    {"power", "railsum -g subsystem --every 250ms", "When did it take that power?",
+     RAILSUM_COLUMNS " ts", .from_trace = write_power, .after = "rails"},
+
+    {"blame", "railblame", "Which processes took the CPU's energy?", RAILBLAME_COLUMNS,
+     .from_trace = write_blame, .after = "rails", .signature = "cpu_ms energy_mj avg_mw share_pct",
+     .key = "package process thread", .measures = "avg_mw cpu_ms", .is_additive = true,
+     .title = "process, by its share of the CPU rails"},
+
+    {"battery", "railsum -g battery", "How fast did the battery drain?",
+     RAILSUM_COLUMNS " avg_ma charge_mah", OF_RAILS(RAILSUM_BATTERY), .title = "battery gauge",
+     .kept = "avg_mw avg_ma"},
+
+    {"freq", "freqsum", "How fast did the clocks run?", FREQSUM_COLUMNS, .from_trace = write_freq,
+     .signature = "name cpu state time_ms", .key = "name cpu state", .measures = "time_ms",
+     .is_additive = true, .title = "clock, CPU and state"},
+
+    {"memory", "memsum", "How much memory did it take?", MEMSUM_COLUMNS, .from_trace = write_memory,
+     .takes_process = true, .shown = "process measure last_mib peak_mib growth_mib"},
+
+    {"start", "startsum", "How long did launches take?", STARTSUM_COLUMNS, OF_TIMELINE(write_start),
+     .signature = "package type ttid_ms", .shown = "package type ttid_ms ttfd_ms",
+     .key = "package type", .measures = "ttid_ms ttfd_ms", .title = "launch",
+     .kept = "ttid_ms ttfd_ms", .headlines = "ttid_ms ttfd_ms"},
+
+    {"frames", "janksum", "How smooth was it?", JANKSUM_COLUMNS, OF_TIMELINE(write_frames),
+     .signature = "process frames janky jank_pct",
+     .shown = "process frames janky cpu_p50_ms cpu_p90_ms", .key = "process",
+     .measures = "cpu_p50_ms cpu_p90_ms cpu_p99_ms overrun_p50_ms overrun_p90_ms overrun_p99_ms "
+                 "dur_p50_ms dur_p90_ms dur_p99_ms jank_pct",
+     .title = "frames",
+     .kept = "frames jank_pct cpu_p50_ms cpu_p90_ms cpu_p99_ms overrun_p90_ms overrun_p99_ms",
+     .headlines = "cpu_p50_ms cpu_p90_ms overrun_p90_ms"},
+
+    {"times", "janksum -f", "How long did each frame take?", JANKSUM_FRAME_COLUMNS,
+     OF_TIMELINE(write_times), .after = "frames",
+     .signature = "process frame dur_ms cpu_ms budget_ms janky", .key = "process",
+     .measures = "cpu_ms dur_ms overrun_ms"},
+
+    {"causes", "jankblame -g cause", "Which causes of jank cost most?", JANKBLAME_CAUSE_COLUMNS,
+     OF_TIMELINE(write_causes), .after = "frames", .signature = "cause frames",
+     .key = "process cause slice culprit", .measures = "frames overrun_ms", .is_additive = true,
+     .title = "cause of jank"},
+
+    {"jank", "jankblame", "Why were frames late?", JANKBLAME_COLUMNS, OF_TIMELINE(write_jank),
+     .after = "frames", .signature = "frame process cause evidence",
+     .shown = "frame overrun_ms cause evidence", .key = "process cause", .measures = "overrun_ms",
+     .is_additive = true},
+
+    {"worst", "jankblame -x FRAME", "What did the worst frames wait for?", JANKBLAME_SLICE_COLUMNS,
+     OF_TIMELINE(worst_write), .after = "jank"},
+
+    {"gpu", "gpuagg", "What kept the GPU busy?", GPUAGG_COLUMNS, .from_trace = write_gpu,
+     .from_exports = write_gpu, .schemas = "gpu-counter-value metal-gpu-counter-intervals",
+     .joined = "gpu-counter-info", .signature = "counter samples mean max",
+     .shown = "counter samples mean max p90 unit", .key = "counter", .measures = "mean p90",
+     .title = "GPU counter", .kept = "mean"},
+
+    {"heavy", "stacksum", "Where did the CPU time go?", VIEW_HEAVY_COLUMNS,
+     OF_STACKS(STACKSUM_HEAVY), .signature = "symbol self total",
+     .shown = "self_pct total_pct library symbol", .key = "symbol library path file line addr",
+     .measures = "self total", .is_additive = true, .title = "function"},
+
+    {"folded", "stacksum -v folded", "Through which calls did it go?", VIEW_FOLDED_COLUMNS,
+     OF_STACKS(STACKSUM_FOLDED), .after = "heavy", .key = "stack", .measures = "weight",
+     .is_additive = true},
+
+    {"chart", "stacksum -v chart", "How deep were the stacks over time?", VIEW_CHART_COLUMNS,
+     OF_STACKS(STACKSUM_CHART), .after = "heavy"},
+
+    {0},
+};
