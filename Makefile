@@ -21,8 +21,8 @@ PKG := $(if $(BREW),PKG_CONFIG_PATH="$$PKG_CONFIG_PATH:$(BREW)/opt/libxml2/lib/p
 	$(PKG_CONFIG) --silence-errors
 INCLUDES := -Ilib -isystem $(BUILD)/generated $(if $(BREW),-isystem $(BREW)/include) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG) --cflags libxml-2.0 libprotobuf-c zlib libzstd))
-BASE_LIBS := $(if $(BREW),-L$(BREW)/lib) $(shell $(PKG) --libs libprotobuf-c zlib libzstd) -lcsv -lm -pthread
-XML_LIBS := $(shell $(PKG) --libs libxml-2.0)
+BASE_LIBS := $(if $(BREW),-L$(BREW)/lib) $(shell $(PKG) --libs libxml-2.0 libprotobuf-c zlib libzstd) \
+	-lcsv -lm -pthread
 
 # Fused multiply-add would give an Arm machine other last digits than an x86 one.
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -ffp-contract=off -pthread
@@ -49,10 +49,6 @@ MAN_SECTIONS := 1 5 7
 MAKEFLAGS += --no-print-directory
 
 all: $(FILTERS) $(SCRIPTS) $(SHARED)
-
-# Loading libxml2 takes longer than a small table does, so only its users link it.
-$(addprefix $(BUILD)/bin/,xctoc xct2tsv tracesum nightsum tsvcmp tsvcheck): EXTRA_LIBS = $(XML_LIBS)
-
 
 $(FILTERS): $(BUILD)/bin/%: $(BUILD)/obj/filters/%.o $(LIBRARY)
 	@mkdir -p $(@D)

@@ -1,14 +1,15 @@
 // gpuagg: the mean, maximum and percentiles of each GPU counter.
 #include "gpu/gpuagg.h"
+#include "import/import.h"
 #include "tsv/writer.h"
 
 int main(int argc, char **argv)
 {
-    GpuaggOptions options = {0};
+    const char *names = NULL;
     const char *every = NULL;
     const CliOption known[] = {
         {'n', "names", "INFO", "name the counters from this table of gpu-counter-info",
-         .value = &options.info_path},
+         .value = &names},
         {0, "every", "DUR", "a summary for each interval, such as 100ms", .value = &every},
         {0},
     };
@@ -16,18 +17,19 @@ int main(int argc, char **argv)
         .name = "gpuagg",
         .synopsis = "[-n INFO] [--every DUR] [FILE...]",
         .summary = "Gives the mean, maximum and percentiles of each GPU counter.",
-        .example = "xct2tsv gpu-counter-info.xml > info.tsv\n"
-                   "  xct2tsv gpu-counter-value.xml | gpuagg -n info.tsv",
+        .example = "gpuagg -n gpu-counter-info.xml gpu-counter-value.xml",
         .options = known,
     };
     Words files = cli_parse(&cli, argc, argv);
-    if (every)
-        options.every_ns = cli_period("--every", every);
-    if (options.info_path && strcmp(options.info_path, "-") == 0 && files.count == 0)
+    int64_t every_ns = every ? cli_period("--every", every) : 0;
+    if (names && strcmp(names, "-") == 0 && files.count == 0)
         fail_usage("the names and the values cannot both come on stdin; give one as a file");
 
-    TsvReader *table = tsv_open(files);
-    gpuagg_run(table, options);
-    tsv_close(table);
+    Source *source = import_open(files);
+    Source *info = names ? import_open((Words){&names, 1}) : NULL;
+    gpuagg_run(source, info, every_ns);
+    if (info)
+        source_close(info);
+    source_close(source);
     return tsv_finish();
 }

@@ -1,6 +1,7 @@
 // stack-annotate: a function's source lines or instructions, each with its share of the samples.
 #include <sys/stat.h>
 
+#include "import/import.h"
 #include "symbolize/annotate.h"
 #include "tsv/writer.h"
 
@@ -54,6 +55,10 @@ int main(int argc, char **argv)
     struct stat status;
     if (job.source_folder && (stat(job.source_folder, &status) != 0 || !S_ISDIR(status.st_mode)))
         fail("%s is no folder; give -s that of the sources", job.source_folder);
-    annotate(&job);
+    if (job.operand)
+        annotate_name_samples(job.operand, job.symbolizer.uses_llvm);
+    Source *source = import_open((Words){0});
+    annotate(&job, source);
+    source_close(source);
     return tsv_finish();
 }

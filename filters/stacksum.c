@@ -1,5 +1,6 @@
 // stacksum: where the time of a profile went, by function, call path, line or address.
 #include "stack/stacksum.h"
+#include "import/import.h"
 #include "tsv/writer.h"
 
 // The options that need converting, as they were typed.
@@ -53,14 +54,14 @@ int main(int argc, char **argv)
                     "                [--from T] [--to T] [--all-states] [--stack COLUMN]\n"
                     "                [--weight COLUMN | --count] [FILE...]",
         .summary = "Shows where the samples of a profile fall: by function, call path or line.",
-        .example = "xct2tsv time-profile.xml | stacksum -v tree -m 1 | cut -f 1-4",
+        .example = "stacksum -v tree -m 1 time-profile.xml | cut -f 1-4",
         .options = known,
     };
     Words files = cli_parse(&cli, argc, argv);
     convert(&typed, &options);
 
-    TsvReader *table = tsv_open(files);
-    stacksum_run(table, options);
-    tsv_close(table);
+    Source *source = import_open(files);
+    stacksum_run(source, options);
+    source_close(source);
     return tsv_finish();
 }

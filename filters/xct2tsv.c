@@ -29,12 +29,12 @@ int main(int argc, char **argv)
         options.node = (uint64_t)cli_int("--node", node, 1, INT32_MAX);
 
     tsv_pass_failure_on();
-    Export *export = export_start(&options);
-    for (size_t i = 0; i < MAX(files.count, 1); i++) {
-        Input *input = decompress_if_packed(input_open(files.count ? files.items[i] : NULL));
-        export_read(export, input);
-        input_close(input);
-    }
-    export_finish(export);
+    Input *first = decompress_if_packed(input_open(files.count ? files.items[0] : NULL));
+    Words later = files.count ? (Words){files.items + 1, files.count - 1} : files;
+    Input *table = export_open(first, later, options);
+    Text lines = export_next_lines(table);
+    for (tsv_begin(); lines.size > 0; lines = export_next_lines(table))
+        tsv_write_bytes(lines);
+    input_close(table);
     return tsv_finish();
 }

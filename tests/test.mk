@@ -40,7 +40,6 @@ $(COMMAND_TESTS): test-%: all
 $(UNIT_TESTS): unit-%: $(BUILD)/unit/%_test
 	@$(RUN_TEST) $<
 
-$(UNIT_PROGRAMS): EXTRA_LIBS = $(XML_LIBS)
 $(UNIT_PROGRAMS): $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/unit/check.o \
 		$(LIBRARY)
 	@mkdir -p $(@D)

@@ -15,6 +15,7 @@ struct Input {
     void (*release)(Input *input); // may be NULL
     Input *source;
     bool tolerates_cut; // a compressed stream that stops short ends there, instead of failing
+    bool is_converted;  // into a table, so its lines are not those of the file
     bool was_cut;
     bool ended;
     uint64_t produced; // bytes so far, with those that are only peeked

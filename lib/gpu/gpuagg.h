@@ -1,17 +1,12 @@
-// The statistics of each GPU counter, from an Instruments table or from Perfetto's `gpu` rows.
+// The statistics of each GPU counter.
 #ifndef GPU_GPUAGG_H
 #define GPU_GPUAGG_H
 
-#include "tsv/reader.h"
+#include "trace/source.h"
 
 #define GPUAGG_COLUMNS "counter samples mean max min p50 p90 p99 unit id gpu"
 
-typedef struct {
-    const char *info_path; // the table that names the counters, or NULL
-    int64_t every_ns;      // 0 for one interval
-} GpuaggOptions;
-
-// Reads the table, and writes the summary.
-void gpuagg_run(TsvReader *table, GpuaggOptions options);
+// `info` names the counters, and may be NULL. `every_ns` is 0 for one interval.
+void gpuagg_run(Source *source, Source *info, int64_t every_ns);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/thread_pool.h"
 #include "import/container.h"
 #include "import/table.h"
+#include "xctrace/export.h"
 
 typedef struct {
     Words files;
@@ -52,11 +53,16 @@ Source *import_open_trace(Words files, StoredSourceOptions options)
     return open_traces((TraceFiles){files, open_file(files, 0), true}, options);
 }
 
+static Input *as_table(Input *input)
+{
+    return export_is_in(input) ? export_open(input, (Words){0}, (ExportOptions){0}) : input;
+}
+
 Source *import_open(Words files)
 {
     Input *first = open_file(files, 0);
     if (container_takes(sniff(first)))
         return open_traces((TraceFiles){files, first, false}, (StoredSourceOptions){0});
     input_refuse_cut(first);
-    return table_source_open(tsv_open_input(first, files));
+    return table_source_open(tsv_open_input(first, files, as_table));
 }

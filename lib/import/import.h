@@ -5,7 +5,7 @@
 #include "base/cli.h"
 #include "storage/stored_source.h"
 
-// A table, or a trace in any container. With no file, it reads stdin.
+// A table, an Instruments export, or a trace in any container. With no file, it reads stdin.
 Source *import_open(Words files);
 
 // Traces only. Several files are one trace, as if they were joined. Each loss that affects the

@@ -1,6 +1,7 @@
 #include "import/table.h"
 
 #include "tsv/number.h"
+#include "tsv/stack_columns.h"
 
 // Parsing and looking up the cells of a task or series takes long, so their bytes are remembered.
 enum { CACHE_SIZE = 2048, MAX_SPELLING_SIZE = 120 };
@@ -14,7 +15,9 @@ typedef struct {
     Source source;
     TsvReader *table;
     int at[COLUMN_COUNT];
-    Kind only_kind; // of a table that does not say
+    StackColumns stack;
+    Text weight_unit; // of all rows, if their weights are a column of the user's choice
+    Kind only_kind;   // of a table that does not say
     Kinds seen;
     bool is_task_in_order; // its columns are side by side, as pftrace2tsv writes them
     Buffer cells;
@@ -49,15 +52,51 @@ static uint32_t add_task(TableSource *from)
                                   name(from, COLUMN_PROCESS), name(from, COLUMN_THREAD)});
 }
 
+static Text own_cell(const TableSource *from, const char *name)
+{
+    return tsv_trimmed(from->table, tsv_column(from->table, name));
+}
+
+// Instruments gives a unit such as GB/s only in a counter's description.
+static Name gpu_unit(TableSource *from)
+{
+    Text unit = text_trim(cell(from, COLUMN_UNIT));
+    Text flag = own_cell(from, "is_percentage");
+    Text description = own_cell(from, "description");
+    size_t at = text_find(description, "B/s");
+    if (text_is_any_case(own_cell(from, "type"), "Percentage") || text_is(flag, "1") ||
+        text_is_any_case(flag, "Yes")) {
+        unit = TEXT("%");
+    } else if (unit.size == 0 && at != TEXT_NOT_FOUND) {
+        size_t start = at;
+        while (start > 0 && at - start < 2 && strchr("kKMGTi", description.data[start - 1]))
+            start--;
+        unit = (Text){description.data + start, at - start + strlen("B/s")};
+    }
+    return names_add_cell(&from->source.names, unit);
+}
+
+// A name, or a number that a spreadsheet may have grouped.
+static Name gpu_name(TableSource *from)
+{
+    char room[TSV_NUMBER_SIZE];
+    uint64_t plain;
+    if (parse_uint(text_trim(cell(from, COLUMN_GPU)), &plain) ||
+        tsv_plain_number(from->table, from->at[COLUMN_GPU], room).size == 0)
+        return name(from, COLUMN_GPU);
+    return names_number(&from->source.names, number(from, COLUMN_GPU));
+}
+
 static uint32_t add_series(TableSource *from)
 {
     Source *source = &from->source;
+    Name unit = source->row.kind == KIND_GPU ? gpu_unit(from) : name(from, COLUMN_UNIT);
     return source_add_series(
         source,
         (Series){number(from, COLUMN_CPU), number(from, COLUMN_PID), number(from, COLUMN_UID),
-                 number(from, COLUMN_ID), name(from, COLUMN_PROCESS), name(from, COLUMN_NAME),
-                 name(from, COLUMN_UNIT), name(from, COLUMN_LABEL), name(from, COLUMN_SUBSYSTEM),
-                 name(from, COLUMN_PACKAGE), name(from, COLUMN_GPU), source->row.kind});
+                 number(from, COLUMN_ID), name(from, COLUMN_PROCESS), name(from, COLUMN_NAME), unit,
+                 name(from, COLUMN_LABEL), name(from, COLUMN_SUBSYSTEM), name(from, COLUMN_PACKAGE),
+                 gpu_name(from), source->row.kind});
 }
 
 ALWAYS_INLINE uint32_t find_owner(TableSource *from, Text bytes, uint32_t (*add)(TableSource *from))
@@ -168,6 +207,20 @@ static MetaRow meta_of_row(TableSource *from)
     return meta;
 }
 
+static SampleRow sample_of_row(const TableSource *from)
+{
+    const TsvReader *table = from->table;
+    return (SampleRow){tsv_cell(table, from->stack.stack),
+                       tsv_cell(table, from->stack.addr),
+                       tsv_cell(table, from->stack.sources),
+                       from->weight_unit.size ? from->weight_unit : cell(from, COLUMN_WEIGHT_UNIT),
+                       number(from, COLUMN_CPU),
+                       number(from, COLUMN_WEIGHT),
+                       cell(from, COLUMN_STATE),
+                       tsv_cell(table, from->stack.binary),
+                       tsv_cell(table, from->stack.offset)};
+}
+
 static void read_rare_row(TableSource *from, Row *row)
 {
     if (row->kind == KIND_META)
@@ -183,14 +236,34 @@ static void read_rare_row(TableSource *from, Row *row)
     else if (row->kind == KIND_FRAME)
         row->frame = frame_of_row(from);
     else if (row->kind == KIND_SAMPLE)
-        row->sample = (SampleRow){cell(from, COLUMN_STACK),         cell(from, COLUMN_STACK_ADDR),
-                                  cell(from, COLUMN_STACK_SOURCES), cell(from, COLUMN_WEIGHT_UNIT),
-                                  number(from, COLUMN_CPU),         number(from, COLUMN_WEIGHT)};
+        row->sample = sample_of_row(from);
+}
+
+// What this table calls one of our columns.
+static const char *table_name_of(const TableSource *from, const char *name)
+{
+    // Ours, and then the names to look for, which are mostly those of Instruments.
+    static const char *const others[][4] = {{"cpu", "cpu", "core", "core_index"},
+                                            {"dur", "dur", "duration"},
+                                            {"id", "counter_id"},
+                                            {"state", "thread_state"},
+                                            {"gpu", "accelerator_id"}};
+    const Request *request = &from->source.request;
+    if (strcmp(name, "stack") == 0)
+        return request->stack_column ? request->stack_column : stack_columns_usual(from->table);
+    if (strcmp(name, "weight") == 0 && request->weight_column)
+        return request->weight_column;
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        for (size_t j = 1; j < COUNT_OF(*others) && strcmp(name, others[i][0]) == 0; j++)
+            if (others[i][j] && tsv_column(from->table, others[i][j]) != TSV_ABSENT)
+                return others[i][j];
+    return name;
 }
 
 static void require(const Source *source, const char *column, const char *remedy)
 {
-    tsv_require(((const TableSource *)source)->table, column, remedy);
+    const TableSource *from = (const TableSource *)source;
+    tsv_require(from->table, table_name_of(from, column), remedy);
 }
 
 // A row whose columns were cut away would otherwise pass for one with no data.
@@ -203,7 +276,8 @@ static void require_columns(const TableSource *from, Kind kind)
         for (Column column = 0; column < COLUMN_COUNT; column++)
             if (columns >> column & 1 && text_is(word, kinds_column_name(column)))
                 tsv_require(from->table, kinds_column_name(column), remedy);
-    tsv_require(from->table, "ts", remedy);
+    if (!from->source.request.allows_no_ts)
+        tsv_require(from->table, "ts", remedy);
 }
 
 // Until the first row with a time, all kinds are looked at.
@@ -220,7 +294,7 @@ static __attribute__((noinline)) bool admit(TableSource *from, Kind kind)
     Source *source = &from->source;
     bool is_timed = TIMED_KINDS >> kind & 1;
     if (source->first_ts == ROW_NONE && is_timed) {
-        source->first_ts = number(from, COLUMN_TS);
+        source->first_ts = from->at[COLUMN_TS] == TSV_ABSENT ? 0 : number(from, COLUMN_TS);
         tsv_take_kinds(from->table, kind_of, source);
     }
     if (!((source->request.kinds | ONLY(LOSS)) >> kind & 1))
@@ -229,6 +303,17 @@ static __attribute__((noinline)) bool admit(TableSource *from, Kind kind)
         require_columns(from, kind);
     from->seen |= (Kinds)1 << kind;
     return true;
+}
+
+ALWAYS_INLINE void read_times(TableSource *from, Row *row)
+{
+    row->ts = number(from, COLUMN_TS);
+    if (row->ts == ROW_NONE && !from->source.request.allows_no_ts)
+        tsv_fail_empty(from->table, from->at[COLUMN_TS]);
+    row->dur = tsv_int_or(from->table, from->at[COLUMN_DUR], ROW_OPEN);
+    if (row->dur < ROW_OPEN && row->kind == KIND_GPU)
+        tsv_fail(from->table, "this row's duration is negative; correct it, or leave it empty");
+    row->dur = MAX(row->dur, ROW_OPEN);
 }
 
 static bool next(Source *source)
@@ -252,18 +337,38 @@ static bool next(Source *source)
             else
                 read_rare_row(from, row);
         }
-        bool is_timed = TIMED_KINDS >> row->kind & 1;
-        row->ts = is_timed ? tsv_int(from->table, from->at[COLUMN_TS]) : ROW_NONE;
-        row->dur = is_timed ? tsv_int_or(from->table, from->at[COLUMN_DUR], ROW_OPEN) : ROW_OPEN;
-        row->dur = MAX(row->dur, ROW_OPEN);
+        row->ts = ROW_NONE;
+        row->dur = ROW_OPEN;
+        if (TIMED_KINDS >> row->kind & 1)
+            read_times(from, row);
         return true;
     }
     return false;
 }
 
+static void find_columns(TableSource *from)
+{
+    Source *source = &from->source;
+    source->columns = 0;
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        int at = tsv_column(from->table, table_name_of(from, kinds_column_name(column)));
+        source->columns |= (uint64_t)(at != TSV_ABSENT) << column;
+        from->at[column] = source->request.ignored >> column & 1 ? TSV_ABSENT : at;
+    }
+    from->stack = stack_columns_find(from->table, table_name_of(from, "stack"));
+    const char *weight = tsv_column_name(from->table, from->at[COLUMN_WEIGHT]);
+    from->weight_unit =
+        text_of(source->request.weight_column && strcmp(weight, "weight") != 0 ? weight : "");
+    int pid = from->at[COLUMN_PID];
+    from->is_task_in_order = pid != TSV_ABSENT && from->at[COLUMN_TID] == pid + 1 &&
+                             from->at[COLUMN_PROCESS] == pid + 2 &&
+                             from->at[COLUMN_THREAD] == pid + 3;
+}
+
 static void start(Source *source)
 {
     TableSource *from = (TableSource *)source;
+    find_columns(from);
     if (!source_has(source, COLUMN_KIND)) {
         if (!source->request.only_kind)
             require(source, "kind", "give a trace, or what pftrace2tsv makes of it without -c");
@@ -272,9 +377,9 @@ static void start(Source *source)
     tsv_take_kinds(from->table, kind_of, source);
 }
 
-static uint64_t line_number(const Source *source)
+static void fail_at_row(const Source *source, const char *message)
 {
-    return tsv_line_number(((const TableSource *)source)->table);
+    tsv_fail(((const TableSource *)source)->table, "%s", message);
 }
 
 static void close_source(Source *source)
@@ -285,17 +390,10 @@ static void close_source(Source *source)
 
 Source *table_source_open(TsvReader *table)
 {
-    static const SourceMethods methods = {start, next, close_source, line_number, require};
+    static const SourceMethods methods = {start, next, close_source, fail_at_row, require};
     TableSource *from = NEW(TableSource);
     from->source = (Source){.methods = &methods, .name = tsv_file_name(table)};
     from->table = table;
-    for (Column column = 0; column < COLUMN_COUNT; column++) {
-        from->at[column] = tsv_column(table, kinds_column_name(column));
-        from->source.columns |= (uint64_t)(from->at[column] != TSV_ABSENT) << column;
-    }
-    int pid = from->at[COLUMN_PID];
-    from->is_task_in_order = pid != TSV_ABSENT && from->at[COLUMN_TID] == pid + 1 &&
-                             from->at[COLUMN_PROCESS] == pid + 2 &&
-                             from->at[COLUMN_THREAD] == pid + 3;
+    find_columns(from);
     return &from->source;
 }

@@ -1,7 +1,6 @@
 // The view chart, which writes each sample as it is read.
 #include "base/scan.h"
 #include "stack/views.h"
-#include "tsv/number.h"
 #include "tsv/writer.h"
 
 static bool contains_focus(Selector *focus, Text stack)
@@ -25,24 +24,17 @@ static size_t count_frames(Text stack)
     return count;
 }
 
-static void put_whole_number(TsvReader *table, int column)
-{
-    if (tsv_trimmed(table, column).size > 0)
-        tsv_put_int(tsv_int(table, column));
-    else
-        tsv_put_empty();
-}
-
 static void write_sample(const SampleReader *samples, Text stack)
 {
-    TsvReader *table = samples->table;
+    const Source *source = samples->source;
+    const Task *task = source_task(source, source->row.owner);
     StackFrame leaf = frame_split(frame_leaf(stack));
-    put_whole_number(table, samples->column.ts);
-    put_whole_number(table, samples->column.cpu);
-    put_whole_number(table, samples->column.pid);
-    put_whole_number(table, samples->column.tid);
-    tsv_put_cell(tsv_trimmed(table, samples->column.process));
-    tsv_put_cell(tsv_trimmed(table, samples->column.thread));
+    tsv_put_int_or_none(source->row.ts);
+    tsv_put_int_or_none(samples->sample->cpu);
+    tsv_put_int_or_none(task->pid);
+    tsv_put_int_or_none(task->tid);
+    tsv_put_cell(text_trim(source_text(source, task->process)));
+    tsv_put_cell(text_trim(source_text(source, task->thread)));
     tsv_put_uint(count_frames(stack));
     frame_put_part(leaf.symbol);
     frame_put_part(leaf.library);
@@ -54,14 +46,11 @@ static void write_sample(const SampleReader *samples, Text stack)
 void view_chart(SampleReader *samples, const char *focus)
 {
     Selector symbols = selector_make("symbol", focus);
-    bool has_header = false;
     while (samples_next(samples)) {
-        Text stack = tsv_trimmed(samples->table, samples->stack.stack);
+        Text stack = text_trim(samples->sample->stack);
         if (!contains_focus(&symbols, stack))
             continue;
-        if (!has_header)
-            tsv_write_header(VIEW_CHART_COLUMNS);
-        has_header = true;
+        tsv_write_header_once(VIEW_CHART_COLUMNS);
         write_sample(samples, stack);
     }
     selector_require_match(&symbols);

@@ -78,7 +78,7 @@ static void require_detail(const Profile *profile)
             (profile->granularity == BY_LINE ? location->source : location->addr).size > 0)
             return;
     }
-    fail("%s: %s", tsv_file_name(profile->samples->table),
+    fail("%s: %s", profile->samples->source->name,
          profile->granularity == BY_LINE
              ? "these samples have no source lines; record a build with debug information, or "
                "pipe them through xct-symbolize"

@@ -2,8 +2,9 @@
 #ifndef STACK_FRAME_H
 #define STACK_FRAME_H
 
+#include <stdint.h>
+
 #include "base/buffer.h"
-#include "tsv/reader.h"
 
 // Both are parts of a cell, and the library may be empty.
 typedef struct {
@@ -44,22 +45,16 @@ typedef struct {
 // Splits "file:line". Any other text is a file with FRAME_NO_LINE.
 SourceLine frame_split_source(Text source);
 
-// Takes the source of the stack's next frame, and fails unless the two end together.
-Text frame_next_source(const TsvReader *table, Text *sources, bool is_leaf);
+#define FRAME_SOURCES_DIFFER "this stack and its sources differ in length; convert the export again"
+
+// Takes the source of the stack's next frame. False unless the two end together.
+static inline bool frame_next_source(Text *sources, bool is_leaf, Text *source)
+{
+    return text_split(sources, ';', source) && is_leaf == !sources->data;
+}
 
 // Writes a part of a frame as a field, where ';' and '`' need no escape.
 void frame_put_part(Text part);
 void frame_put_address(uint64_t address);
-
-// A column of stacks, and those that are derived from it. Any of the latter may be absent.
-typedef struct {
-    int stack, sources, addr, binary, offset;
-} StackColumns;
-
-// Whether a column of that name holds stacks.
-bool frame_names_stacks(Text name);
-
-// `name` is the column of stacks. With NULL it is `stack`, or else the user stack or backtrace.
-StackColumns frame_find_columns(const TsvReader *table, const char *name);
 
 #endif

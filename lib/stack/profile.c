@@ -47,7 +47,9 @@ static uint32_t add_stack(Profile *profile, Text stack, Text sources)
     uint32_t node = CALLTREE_ROOT;
     for (Text frame; text_split(&stack, ';', &frame);) {
         if (has_sources) {
-            Text source = frame_next_source(profile->samples->table, &sources, !stack.data);
+            Text source;
+            if (!frame_next_source(&sources, !stack.data, &source))
+                source_fail(profile->samples->source, FRAME_SOURCES_DIFFER);
             if (source.size > 0)
                 frame = join(&profile->location_key, (Text[]){frame, source}, 2);
         }
@@ -77,17 +79,16 @@ static uint32_t find_stack(Profile *profile, Text stack, Text sources)
 
 static uint32_t node_of_row(Profile *profile)
 {
-    const TsvReader *table = profile->samples->table;
-    const StackColumns *column = &profile->samples->stack;
-    Text stack = tsv_trimmed(table, column->stack);
+    const SampleRow *sample = profile->samples->sample;
+    Text stack = text_trim(sample->stack);
     if (stack.size == 0)
         return descend(profile, CALLTREE_ROOT, TEXT("(no stack)"));
     profile->has_stacks = true;
-    Text sources = profile->granularity >= BY_LINE ? tsv_trimmed(table, column->sources) : TEXT("");
+    Text sources = profile->granularity >= BY_LINE ? text_trim(sample->sources) : TEXT("");
     if (profile->granularity != BY_ADDRESS)
         return find_stack(profile, stack, sources);
-    Text parts[] = {frame_leaf(stack), frame_leaf(sources), tsv_trimmed(table, column->addr),
-                    tsv_trimmed(table, column->offset), tsv_trimmed(table, column->binary)};
+    Text parts[] = {frame_leaf(stack), frame_leaf(sources), text_trim(sample->address),
+                    text_trim(sample->offset), text_trim(sample->binary)};
     return descend(profile, CALLTREE_ROOT, join(&profile->key, parts, COUNT_OF(parts)));
 }
 
@@ -103,9 +104,9 @@ Profile profile_read(SampleReader *samples, Granularity granularity, const char 
         profile.tree.nodes.items[node].self += samples->weight;
     }
     if (!profile.has_stacks)
-        fail("%s: no sample has a stack in the column %s; record with call stacks "
+        fail("%s: no sample has a stack; record with call stacks "
              "(callstack_sampling in Perfetto), or choose another column with --stack",
-             tsv_file_name(samples->table), tsv_column_name(samples->table, samples->stack.stack));
+             samples->source->name);
     selector_require_match(&profile.focus);
     return profile;
 }

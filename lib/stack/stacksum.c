@@ -27,9 +27,10 @@ static void write_profile(SampleReader *samples, const StacksumOptions *options)
     profile_free(&profile);
 }
 
-void stacksum_run(TsvReader *table, StacksumOptions options)
+void stacksum_run(Source *source, StacksumOptions options)
 {
-    SampleReader samples = samples_open(table, options.samples);
+    options.samples.lists_samples = options.view == STACKSUM_CHART;
+    SampleReader samples = samples_open(source, options.samples);
     if (options.view == STACKSUM_CHART)
         view_chart(&samples, options.focus);
     else

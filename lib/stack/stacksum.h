@@ -22,7 +22,7 @@ typedef struct {
     SampleOptions samples;
 } StacksumOptions;
 
-// Reads the table, and writes the view.
-void stacksum_run(TsvReader *table, StacksumOptions options);
+// Reads the samples, and writes the view.
+void stacksum_run(Source *source, StacksumOptions options);
 
 #endif

@@ -136,6 +136,10 @@ static void index_blocks(StoredSource *stored)
 static void start(Source *source)
 {
     StoredSource *stored = (StoredSource *)source;
+    const char *stack = source->request.stack_column;
+    const char *weight = source->request.weight_column;
+    if ((stack && strcmp(stack, "stack") != 0) || (weight && strcmp(weight, "weight") != 0))
+        source_fail(source, "only a table has other columns; pipe the trace through pftrace2tsv");
     if (!stored->storage.names)
         import_once(stored);
     if (stored->options.is_read_often && stored->blocks.count == 0)
@@ -208,6 +212,7 @@ static void fill_sample(SampleRow *sample, Text cells)
     sample->weight_unit = next_cell(&cells);
     sample->address = next_cell(&cells);
     sample->sources = next_cell(&cells);
+    sample->state = sample->binary = sample->offset = TEXT("");
 }
 
 static inline RowValue value_of(const StoredRow *row)

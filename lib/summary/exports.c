@@ -13,12 +13,13 @@ bool exports_include(const char *path)
            text_ends_with(name, ".xml.zst");
 }
 
-void exports_write_table(const char *path)
+void exports_read_through(const char *path)
 {
     Input *input = decompress_if_packed(input_open(path));
-    Export *export = export_start(&(ExportOptions){0});
-    export_read(export, input);
-    export_finish(export);
+    Input *table = export_open(input, (Words){0}, (ExportOptions){0});
+    while (export_next_lines(table).size > 0)
+        continue;
+    input_close(table);
 }
 
 char *exports_schema(const char *path)

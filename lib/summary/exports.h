@@ -6,8 +6,8 @@
 
 bool exports_include(const char *path);
 
-// As xct2tsv does.
-void exports_write_table(const char *path);
+// Fails where xct2tsv would.
+void exports_read_through(const char *path);
 
 // The schema's name, or "toc". An export that has none is known by its name, RUN.SCHEMA.xml.
 // The caller frees it.

@@ -4,6 +4,7 @@
 #include "android/janksum.h"
 #include "android/startsum.h"
 #include "gpu/gpuagg.h"
+#include "import/import.h"
 #include "memory/memsum.h"
 #include "power/freqsum.h"
 #include "power/railblame.h"
@@ -72,14 +73,15 @@ static void write_jank(const SummaryInput *input)
 
 static void write_gpu(const SummaryInput *input)
 {
-    const char *names = input->exports.count > 1 ? rows_on_stdin(input->exports.items[1]) : NULL;
-    gpuagg_run(rows_as_table(input, ONLY(GPU)), (GpuaggOptions){names, 0});
+    const char **paths = input->exports.items;
+    gpuagg_run(input->source ? input->source : import_open((Words){paths, 1}),
+               input->exports.count > 1 ? import_open((Words){paths + 1, 1}) : NULL, 0);
 }
 
 static void write_stacks(const SummaryInput *input)
 {
     SampleOptions samples = {.process = input->process, .cpu = SAMPLES_ANY_CPU, .to_ns = INT64_MAX};
-    stacksum_run(rows_as_table(input, ONLY(SAMPLE)),
+    stacksum_run(input->source ? rows_demangled(input->source) : import_open(input->exports),
                  (StacksumOptions){(StacksumView)input->variant, .samples = samples});
 }
 

@@ -1,7 +1,6 @@
 #include "summary/tracesum.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -175,10 +174,9 @@ static void check_export(const Tracesum *run, const char *path, RunExports *expo
     Children children = {0};
     if (children_fork(&children, 0)) {
         fail_set_program("xct2tsv");
-        dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
         if (run->files.count == 1 || strcmp(exports_schema(path), "toc") != 0)
-            exports_write_table(path);
-        _exit(tsv_finish());
+            exports_read_through(path);
+        _exit(STATUS_DONE);
     }
     Child child = children_wait(&children);
     log_child(run, "input", &child, "failed");

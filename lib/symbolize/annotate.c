@@ -7,8 +7,7 @@
 #include "stack/views.h"
 #include "tsv/writer.h"
 
-// Does what `xct-symbolize BINARY |` in front of the program would.
-static void name_samples(const char *operand, bool uses_llvm)
+void annotate_name_samples(const char *operand, bool uses_llvm)
 {
     int output = dup(STDOUT_FILENO);
     int named = file_open_temporary();
@@ -74,15 +73,12 @@ static void write_listing(Annotation *annotation, const LocationWeights *entries
              binary->path);
 }
 
-void annotate(Annotation *annotation)
+void annotate(Annotation *annotation, Source *source)
 {
-    if (annotation->operand)
-        name_samples(annotation->operand, annotation->symbolizer.uses_llvm);
-    TsvReader *table = tsv_open((Words){0});
     SampleOptions options = {.cpu = SAMPLES_ANY_CPU,
                              .to_ns = INT64_MAX,
                              .takes_all_states = annotation->takes_all_states};
-    SampleReader samples = samples_open(table, options);
+    SampleReader samples = samples_open(source, options);
     Profile profile = profile_read(&samples, BY_ADDRESS, annotation->symbol);
     LocationWeights entries = view_rank_locations(&profile);
     annotation->unit = buffer_text(&samples.unit);
@@ -93,5 +89,4 @@ void annotate(Annotation *annotation)
     free(entries.items);
     profile_free(&profile);
     samples_close(&samples);
-    tsv_close(table);
 }

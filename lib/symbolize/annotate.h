@@ -4,6 +4,7 @@
 #define SYMBOLIZE_ANNOTATE_H
 
 #include "symbolize/symbolize.h"
+#include "trace/source.h"
 
 // An instruction, or the samples at an address. The address is as the binary was linked.
 typedef struct {
@@ -24,8 +25,11 @@ typedef struct {
     Text unit;
 } Annotation;
 
-// Reads the samples on stdin, and writes the table.
-void annotate(Annotation *annotation);
+// Reads the samples, and writes the table.
+void annotate(Annotation *annotation, Source *source);
+
+// Does what `xct-symbolize BINARY |` in front of the program would.
+void annotate_name_samples(const char *operand, bool uses_llvm);
 
 // Adds the code of the sampled functions, with its lines and weights. False if it finds none.
 bool annotate_disassemble(Annotation *annotation, Binary *binary);

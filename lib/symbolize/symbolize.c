@@ -19,11 +19,12 @@ TsvReader *symbolize_open(Symbolizer *symbolizer, Words files)
 {
     TsvReader *table = tsv_open(files);
     symbolizer->columns.count = 0;
+    tsv_require(table, stack_columns_usual(table),
+                "give it what xct2tsv makes of a table such as time-profile, or the sample rows "
+                "of pftrace2tsv");
     for (int i = 0; i < tsv_column_count(table); i++)
-        if (frame_names_stacks(text_of(tsv_column_name(table, i))))
-            ARRAY_PUSH(&symbolizer->columns, frame_find_columns(table, tsv_column_name(table, i)));
-    if (symbolizer->columns.count == 0)
-        frame_find_columns(table, NULL); // fails, with the remedy
+        if (stack_columns_rank(text_of(tsv_column_name(table, i))))
+            ARRAY_PUSH(&symbolizer->columns, stack_columns_find(table, tsv_column_name(table, i)));
     return table;
 }
 
@@ -41,7 +42,9 @@ void symbolize_read_sites(Symbolizer *symbolizer, const TsvReader *table,
     symbolizer->sites.count = 0;
     for (Text whole; (symbolizer->sites.count || stack.size) && text_split(&stack, ';', &whole);) {
         Site site = {.frame = frame_split(whole), .whole = whole, .is_leaf = !stack.data};
-        site.source = has_sources ? frame_next_source(table, &sources, site.is_leaf) : TEXT("");
+        site.source = TEXT("");
+        if (has_sources && !frame_next_source(&sources, site.is_leaf, &site.source))
+            tsv_fail(table, FRAME_SOURCES_DIFFER);
         site.is_wanted = site.lacks_name = parse_address(site.frame.symbol, &site.address);
         // A leaf may be named by the start of its function, so prefer its address column.
         if (site.is_leaf && parse_address(tsv_trimmed(table, column->addr), &site.address))

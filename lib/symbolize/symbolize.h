@@ -5,6 +5,7 @@
 
 #include "stack/frame.h"
 #include "symbolize/binary.h"
+#include "tsv/stack_columns.h"
 
 // A frame of a row. It is wanted if it lacks a name or a source line, and has an address.
 typedef struct {

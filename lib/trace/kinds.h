@@ -81,6 +81,7 @@ typedef enum {
     COLUMN_COUNT
 } Column;
 
+#define COLUMN_BIT(column) ((uint64_t)1 << COLUMN_##column)
 #define ALL_COLUMNS (((uint64_t)1 << COLUMN_COUNT) - 1)
 
 typedef ARRAY(Column) Columns;

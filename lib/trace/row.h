@@ -83,6 +83,7 @@ typedef struct {
 typedef struct {
     Text stack, address, sources, weight_unit;
     int64_t cpu, weight;
+    Text state, binary, offset; // only Instruments gives these; the last two are the leaf's
 } SampleRow;
 
 typedef struct {
@@ -111,6 +112,13 @@ static inline Range row_range(const Row *row, int64_t open_end)
 static inline bool row_is_running(const Row *row)
 {
     return row->state.state.size > 2 && row->state.state.data[0] == 'R';
+}
+
+static inline bool row_sample_is_running(const Row *row)
+{
+    Text state = row->sample.state;
+    return state.size == 0 || text_equal(state, TEXT("Running")) ||
+           text_is_any_case(text_trim(state), "Running");
 }
 
 #endif

@@ -22,8 +22,8 @@ void source_fail(const Source *source, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (source->methods->line_number)
-        fail("%s:%" PRIu64 ": %s", source->name, source->methods->line_number(source), message);
+    if (source->methods->fail)
+        source->methods->fail(source, message);
     fail("%s: %s", source->name, message);
 }
 

@@ -25,6 +25,10 @@ typedef struct {
     Kind only_kind;
     // Chooses the counters by name. NULL takes all.
     bool (*takes_counter)(Text name);
+    // The rest is for tables. A row of one that has no `ts` may then have ROW_NONE.
+    bool allows_no_ts;
+    uint64_t ignored; // a bit for each Column that counts as empty, whatever it holds
+    const char *stack_column, *weight_column; // of samples; NULL for the usual ones
 } Request;
 
 typedef struct {
@@ -43,7 +47,7 @@ typedef struct {
     bool (*next)(Source *source); // fills in source->row
     void (*close)(Source *source);
     // These are NULL unless the source is a table.
-    uint64_t (*line_number)(const Source *source);
+    void (*fail)(const Source *source, const char *message);
     void (*require)(const Source *source, const char *column, const char *remedy);
 } SourceMethods;
 

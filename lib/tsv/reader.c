@@ -24,6 +24,7 @@ typedef struct {
     size_t next_file;
     const char *only_file;
     Input *first_input; // the first file, if the caller opened it
+    Input *(*convert)(Input *input);
     Lines lines;
     QuotedRecord quoted;
     ARRAY(void *) names;
@@ -62,7 +63,9 @@ void tsv_fail(const TsvReader *table, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fail("%s:%" PRIu64 ": %s", tsv_file_name(table), tsv_line_number(table), message);
+    const Input *input = ((const TableReader *)table)->lines.input;
+    fail("%s%s:%" PRIu64 ": %s", input->name, input->is_converted ? " as TSV" : "",
+         tsv_line_number(table), message);
 }
 
 static Text unquote(TableReader *reader, Text line)
@@ -149,6 +152,7 @@ static Text open_file(TableReader *reader)
     Input *input = reader->next_file == 1 && reader->first_input
                        ? reader->first_input
                        : decompress_if_packed(input_open(path));
+    input = reader->convert ? reader->convert(input) : input;
     Format format = sniff(input);
     if (format == FORMAT_FAILURE)
         tsv_pass_failure_on();
@@ -183,10 +187,11 @@ TsvReader *tsv_open(Words files)
     return start(NEW(TableReader), files);
 }
 
-TsvReader *tsv_open_input(Input *first, Words files)
+TsvReader *tsv_open_input(Input *first, Words files, Input *(*convert)(Input *input))
 {
     TableReader *reader = NEW(TableReader);
     reader->first_input = first;
+    reader->convert = convert;
     return start(reader, files);
 }
 
@@ -200,7 +205,7 @@ TsvReader *tsv_open_file(const char *path)
 TsvReader *tsv_open_temporary(int descriptor, const char *name)
 {
     lseek(descriptor, 0, SEEK_SET);
-    return tsv_open_input(input_from_descriptor(name, dup(descriptor)), (Words){0});
+    return tsv_open_input(input_from_descriptor(name, dup(descriptor)), (Words){0}, NULL);
 }
 
 void tsv_close(TsvReader *table)

@@ -38,7 +38,8 @@ TsvReader *tsv_open_file(const char *path);
 TsvReader *tsv_open_temporary(int descriptor, const char *name);
 
 // The same as tsv_open, where the first file is open and unpacked already. The reader owns it.
-TsvReader *tsv_open_input(Input *first, Words files);
+// `convert` is given each file, and may put a layer over it.
+TsvReader *tsv_open_input(Input *first, Words files, Input *(*convert)(Input *input));
 
 void tsv_close(TsvReader *table);
 

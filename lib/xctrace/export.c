@@ -4,21 +4,29 @@
 
 #include <inttypes.h>
 
+#include "base/decompress.h"
+#include "base/sniff.h"
 #include "xctrace/resolve.h"
 #include "xctrace/rows.h"
 #include "xctrace/schemaless.h"
 #include "xctrace/xml.h"
 
-struct Export {
+typedef struct {
+    Input input;
+    Words later;
+    XmlClient client;
+    XmlReader *reader; // NULL after the last document
+    Buffer lines;
+    Text unread; // of those lines
     ExportOptions options;
     Record record;
     Values values;
-    uint64_t node_count;
+    uint64_t node_count, earlier_nodes;
     bool is_taken, has_rows, has_own_schema; // of the current node
     Schema schema;                           // the last one that could apply to the table
     OutputFields fields;                     // once rows are written under that schema
     SchemalessRows schemaless;               // the rows of nodes without one
-};
+} Export;
 
 static bool is_streaming(const Export *export)
 {
@@ -64,10 +72,10 @@ static void take_schema(Export *export, const Element *element)
     }
 }
 
-static void start_streaming(Export *export)
+static void start_streaming(Export *export, const Schema *schema)
 {
-    export->fields = fields_make(&export->schema, export->options.columns);
-    rows_write_header(&export->fields);
+    export->fields = fields_make(schema, export->options.columns);
+    rows_write_header(&export->lines, &export->fields);
 }
 
 // A node's first row shows whether the schema is that node's too.
@@ -80,7 +88,7 @@ static void check_first_row(Export *export, const Element *row)
             return;
         schema_check_row(&export->schema, values, row);
         schema_infer_types(&export->schema, values, row);
-        start_streaming(export);
+        start_streaming(export, &export->schema);
     } else if ((has_schema && !export->options.node) ||
                !schemaless_fits(&export->schemaless, values, row)) {
         fail_other_columns(export, row);
@@ -104,7 +112,7 @@ static void take_row(Export *export, const Element *row)
     // Sentinels in the first row may have hidden that a later node is another table.
     if (!export->has_own_schema && !schema_fits(&export->schema, values, row))
         fail_other_columns(export, row);
-    rows_write(&export->fields, &values->store, values->cells.items);
+    rows_write(&export->lines, &export->fields, &values->store, values->cells.items);
 }
 
 static void take_record(void *context, const Element *element)
@@ -120,49 +128,98 @@ static void take_record(void *context, const Element *element)
                     TEXT_ARGS(record_name(&export->record, element->name)));
 }
 
-Export *export_start(const ExportOptions *options)
+static void start_document(Export *export)
 {
-    Export *export = NEW(Export);
-    export->options = *options;
-    record_init(&export->record);
-    resolve_init(&export->values, &export->record, options->prefers_fmt);
-    return export;
+    export->earlier_nodes = export->node_count;
+    store_forget_ids(&export->values.store);
+    export->reader = xml_open(export->input.source, &export->client, &export->record);
 }
 
-void export_read(Export *export, Input *input)
+static void end_document(Export *export)
 {
-    XmlClient client = {.root = "trace-query-result",
-                        .wanted = "an Instruments export",
-                        .record_depth = 2,
-                        .enter = enter_node,
-                        .take = take_record,
-                        .context = export,
-                        .libxml2_only = export->options.libxml2_only};
-    uint64_t nodes_before = export->node_count;
-    store_forget_ids(&export->values.store);
-    xml_read(input, &client, &export->record);
-    if (export->node_count == nodes_before)
+    export->reader = NULL;
+    if (export->node_count == export->earlier_nodes)
         fail("%s: the export holds no table, so its xpath matched nothing; list the tables with "
              "xctoc",
-             input->name);
-}
-
-void export_finish(Export *export)
-{
+             export->record.file);
+    if (export->later.count > 0) {
+        input_close(export->input.source);
+        export->input.source = decompress_if_packed(input_open(*export->later.items++));
+        export->later.count--;
+        start_document(export);
+        return;
+    }
     if (export->options.node > export->node_count)
         fail("%s: there is no node %" PRIu64 "; give -n a number from 1 to %" PRIu64,
              export->record.file, export->options.node, export->node_count);
     if (export->schemaless.row_ends.count > 0)
-        schemaless_write(&export->schemaless, &export->values.store, export->options.columns);
+        start_streaming(export, &export->schemaless.schema);
     else if (export->schema.columns.count == 0)
         fail("%s: the table has neither rows nor a schema; the instrument recorded nothing",
              export->record.file);
     else if (!is_streaming(export))
-        start_streaming(export);
+        start_streaming(export, &export->schema);
+}
+
+Text export_next_lines(Input *table)
+{
+    Export *export = (Export *)table;
+    Values *values = &export->values;
+    export->lines.size = 0;
+    while (export->lines.size == 0 && export->reader)
+        if (!xml_step(export->reader))
+            end_document(export);
+    if (export->lines.size == 0 && schemaless_next(&export->schemaless, values))
+        rows_write(&export->lines, &export->fields, &values->store, values->cells.items);
+    return buffer_text(&export->lines);
+}
+
+static size_t produce(Input *table, char *bytes, size_t size)
+{
+    Text *unread = &((Export *)table)->unread;
+    size_t count = 0;
+    while (count < size && (unread->size > 0 || (*unread = export_next_lines(table)).size > 0)) {
+        Text part = text_head(*unread, size - count);
+        memcpy(bytes + count, part.data, part.size);
+        *unread = text_from(*unread, part.size);
+        count += part.size;
+    }
+    return count;
+}
+
+static void release(Input *table)
+{
+    Export *export = (Export *)table;
     schemaless_free(&export->schemaless);
     fields_free(&export->fields);
     schema_free(&export->schema);
     resolve_free(&export->values);
     record_free(&export->record);
-    free(export);
+    buffer_free(&export->lines);
+}
+
+bool export_is_in(Input *input)
+{
+    Text head = text_head(input_peek(input, XML_MAX_PREAMBLE_SIZE), XML_MAX_PREAMBLE_SIZE);
+    return text_contains(head, "\n<trace-query-result") || sniff(input) == FORMAT_XCTRACE_EXPORT;
+}
+
+Input *export_open(Input *first, Words later, ExportOptions options)
+{
+    Export *export = input_new_layer(first, sizeof *export, produce);
+    export->input.release = release;
+    export->input.is_converted = true;
+    export->later = later;
+    export->options = options;
+    export->client = (XmlClient){.root = "trace-query-result",
+                                 .wanted = "an Instruments export",
+                                 .record_depth = 2,
+                                 .enter = enter_node,
+                                 .take = take_record,
+                                 .context = export,
+                                 .libxml2_only = options.libxml2_only};
+    record_init(&export->record);
+    resolve_init(&export->values, &export->record, options.prefers_fmt);
+    start_document(export);
+    return &export->input;
 }

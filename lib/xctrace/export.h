@@ -1,4 +1,4 @@
-// Turns the XML of `xctrace export --xpath` into one table on stdout:
+// Turns the XML of `xctrace export --xpath` into one table, a row at a time:
 //
 //     <row><duration id="1" fmt="1 µs">1000</duration><sentinel/></row>      1000  (empty)
 //     <row><duration ref="1"/><string id="2" fmt="hi">hi</string></row>      1000  hi
@@ -7,6 +7,7 @@
 #ifndef XCTRACE_EXPORT_H
 #define XCTRACE_EXPORT_H
 
+#include "base/cli.h"
 #include "base/input.h"
 
 typedef struct {
@@ -16,14 +17,13 @@ typedef struct {
     bool libxml2_only; // turns the row scanner off, which changes nothing but the speed
 } ExportOptions;
 
-typedef struct Export Export;
+// Whether an export starts here, or after what xctrace printed first.
+bool export_is_in(Input *input);
 
-Export *export_start(const ExportOptions *options);
+// The table's text, as a layer over the unpacked document `first`. The documents in `later` follow.
+Input *export_open(Input *first, Words later, ExportOptions options);
 
-// Reads one document. The input stays the caller's.
-void export_read(Export *export, Input *input);
-
-// Writes what had to wait, and frees the export. The caller ends with tsv_finish.
-void export_finish(Export *export);
+// Instead of input_read: the next line or two, as soon as they are known. Empty at the end.
+Text export_next_lines(Input *table);
 
 #endif

@@ -1,47 +1,36 @@
 #include "xctrace/rows.h"
 
 #include "base/lines.h"
-#include "tsv/writer.h"
+#include "tsv/escape.h"
 
-enum { ROW_ROOM = 16 << 10 };
-
-// The row so far, in the writer's own buffer.
-typedef struct {
-    char *start;
-    size_t size, room;
-} PartialRow;
-
-void rows_write_header(const OutputFields *fields)
+void rows_write_header(Buffer *out, const OutputFields *fields)
 {
-    tsv_begin();
-    for (size_t i = 0; i < fields->list.count; i++)
-        tsv_put_text(intern_text(&fields->names, fields->list.items[i].name));
-    tsv_end_row();
+    for (size_t i = 0; i < fields->list.count; i++) {
+        tsv_escape(out, intern_text(&fields->names, fields->list.items[i].name));
+        buffer_append_char(out, i + 1 < fields->list.count ? '\t' : '\n');
+    }
 }
 
-static char *reserve(size_t row_size)
+static void make_room(Buffer *row, size_t size)
 {
-    if (row_size > LINES_MAX_SIZE)
+    if (row->size + size > LINES_MAX_SIZE)
         fail("a row would have more than %d MB; leave its stack out with --columns",
              LINES_MAX_SIZE >> 20);
-    return tsv_reserve_rows(2 * row_size);
+    buffer_reserve(row, size);
 }
 
 // Most cells are short, and one move of a fixed size beats a call to memcpy.
-static inline void put(PartialRow *row, Text padded, char separator)
+static inline void put(Buffer *row, Text padded, char separator)
 {
-    size_t needed = row->size + padded.size + STORE_PADDING;
-    if (needed > row->room) {
-        row->start = reserve(needed);
-        row->room = MIN(2 * needed, LINES_MAX_SIZE);
-    }
-    char *out = row->start + row->size;
+    if (row->size + padded.size + STORE_PADDING >= MIN(row->capacity, LINES_MAX_SIZE))
+        make_room(row, padded.size + STORE_PADDING + 1);
+    char *out = row->data + row->size;
+    row->size += padded.size + 1;
     if (padded.size <= STORE_PADDING)
         memcpy(out, padded.data, STORE_PADDING);
     else
         memcpy(out, padded.data, padded.size);
     out[padded.size] = separator;
-    row->size += padded.size + 1;
 }
 
 static inline Value frame_part(const ValueStore *store, Value stack, size_t frame, size_t part)
@@ -50,7 +39,7 @@ static inline Value frame_part(const ValueStore *store, Value stack, size_t fram
 }
 
 // Joins one part of each frame, from root to leaf. If no frame has it, the field is empty.
-static inline void put_frames(PartialRow *row, const ValueStore *store, Value stack, size_t part)
+static inline void put_frames(Buffer *row, const ValueStore *store, Value stack, size_t part)
 {
     size_t start = row->size;
     size_t count = store_shape(store, stack) == SHAPE_STACK ? store_size(store, stack) : 0;
@@ -94,23 +83,22 @@ static Value derive(const ValueStore *store, Value value, FieldContent content)
     }
 }
 
-void rows_write(const OutputFields *fields, const ValueStore *store, const Value *cells)
+void rows_write(Buffer *out, const OutputFields *fields, const ValueStore *store,
+                const Value *cells)
 {
-    PartialRow row = {tsv_reserve_rows(ROW_ROOM), 0, ROW_ROOM};
     const OutputField *end = fields->list.items + fields->list.count;
     for (const OutputField *field = fields->list.items; field < end; field++) {
         Value value = cells[field->column];
         if (field->content <= CONTENT_EXACT && store_shape(store, value) == SHAPE_TEXT)
-            put(&row, store_cell(store, value), '\t');
+            put(out, store_cell(store, value), '\t');
         else if (field->content == CONTENT_CELL && store_shape(store, value) == SHAPE_STACK)
-            put_frames(&row, store, value, FRAME_LABEL);
+            put_frames(out, store, value, FRAME_LABEL);
         else if (field->content == CONTENT_SOURCES)
-            put_frames(&row, store, value, FRAME_SOURCE);
+            put_frames(out, store, value, FRAME_SOURCE);
         else if (field->content == CONTENT_UNIT)
-            put(&row, unit_of(store_tag(store, value)), '\t');
+            put(out, unit_of(store_tag(store, value)), '\t');
         else
-            put(&row, store_cell(store, derive(store, value, field->content)), '\t');
+            put(out, store_cell(store, derive(store, value, field->content)), '\t');
     }
-    row.start[row.size - 1] = '\n';
-    tsv_commit_rows(row.start + row.size);
+    out->data[out->size - 1] = '\n';
 }

@@ -1,7 +1,5 @@
 #include "xctrace/schemaless.h"
 
-#include "xctrace/rows.h"
-
 // The key of a detail's column is its name, and how many children of that name came before it.
 enum { KEY_ATTRIBUTE = INT32_MAX };
 
@@ -75,20 +73,17 @@ void schemaless_add(SchemalessRows *rows, Values *values, const Element *row)
     ARRAY_PUSH(&rows->row_ends, rows->cells.count);
 }
 
-void schemaless_write(SchemalessRows *rows, const ValueStore *store, const char *chosen)
+bool schemaless_next(SchemalessRows *rows, Values *values)
 {
-    OutputFields fields = fields_make(&rows->schema, chosen);
-    rows_write_header(&fields);
-    size_t width = rows->schema.columns.count;
-    Value *cells = memory_zeroed(width, sizeof *cells);
-    for (size_t row = 0, at = 0; row < rows->row_ends.count; row++) {
-        memset(cells, 0, width * sizeof *cells);
-        for (; at < rows->row_ends.items[row]; at++)
-            cells[rows->cells.items[at].column] = rows->cells.items[at].value;
-        rows_write(&fields, store, cells);
+    if (rows->rows_given == rows->row_ends.count)
+        return false;
+    values->cells.count = 0;
+    *ARRAY_AT(&values->cells, rows->schema.columns.count - 1) = VALUE_MISSING;
+    for (size_t end = rows->row_ends.items[rows->rows_given++]; rows->cells_given < end;) {
+        SchemalessCell cell = rows->cells.items[rows->cells_given++];
+        values->cells.items[cell.column] = cell.value;
     }
-    free(cells);
-    fields_free(&fields);
+    return true;
 }
 
 void schemaless_free(SchemalessRows *rows)

@@ -17,6 +17,7 @@ typedef struct {
     Map column_of_key;
     ARRAY(SchemalessCell) cells;
     ARRAY(size_t) row_ends;
+    size_t rows_given, cells_given;
     bool is_detail;
 } SchemalessRows;
 
@@ -25,8 +26,8 @@ bool schemaless_fits(const SchemalessRows *rows, const Values *values, const Ele
 
 void schemaless_add(SchemalessRows *rows, Values *values, const Element *row);
 
-// Writes the whole table. `chosen` is as in fields_make.
-void schemaless_write(SchemalessRows *rows, const ValueStore *store, const char *chosen);
+// Puts the next of the collected rows into the cells of `values`. False after the last.
+bool schemaless_next(SchemalessRows *rows, Values *values);
 
 void schemaless_free(SchemalessRows *rows);
 

@@ -205,7 +205,8 @@ void toc_write(Words files, TocOptions options)
                         .context = &toc};
     for (size_t i = 0; i < MAX(files.count, 1); i++) {
         Input *input = decompress_if_packed(input_open(files.count ? files.items[i] : NULL));
-        xml_read(input, &client, &toc.record);
+        for (XmlReader *reader = xml_open(input, &client, &toc.record); xml_step(reader);)
+            continue;
         input_close(input);
     }
     if (intern_count(&toc.schemas.names) > 0)

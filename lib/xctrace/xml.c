@@ -12,7 +12,7 @@ enum { READ_SIZE = 128 << 10, SCANNED_ROW_SIZE = 64 << 10 };
 // With this many unparsed, libxml2 has stopped at an error, which it reports only at the end.
 enum { MAX_UNPARSED_EVENTS = 1000 };
 
-typedef struct {
+struct XmlReader {
     Input *input;
     const XmlClient *client;
     Sax *sax;
@@ -20,8 +20,8 @@ typedef struct {
     Buffer window, respelled;
     Text unread;     // the end of the window, before its padding
     uint64_t events; // the starts and ends of elements that libxml2 was given
-    bool has_ended;
-} XmlReader;
+    bool has_ended, may_scan, is_scanning;
+};
 
 // Reads at least as much again as is unread, so that searching it afresh stays linear.
 static bool refill(XmlReader *reader)
@@ -45,18 +45,19 @@ static bool refill(XmlReader *reader)
     return window->size > kept;
 }
 
-static void scan_records(XmlReader *reader)
+static bool scan_record(XmlReader *reader)
 {
-    const XmlClient *client = reader->client;
     Scanner *scanner = &reader->scanner;
-    scanner->line = sax_line(reader->sax);
     do {
-        for (const char *end; (end = scanner_read(scanner, reader->unread.data));) {
+        const char *end = scanner_read(scanner, reader->unread.data);
+        if (end) {
             reader->unread = text_from(reader->unread, (size_t)(end - reader->unread.data));
-            client->take(client->context, scanner->record->elements.items);
+            reader->client->take(reader->client->context, scanner->record->elements.items);
+            return true;
         }
     } while (reader->unread.size < SCANNED_ROW_SIZE && refill(reader));
     sax_move_to_line(reader->sax, scanner->line);
+    return false;
 }
 
 // How many starts and ends of elements libxml2 was given, and has not yet come to.
@@ -84,22 +85,23 @@ static MarkupPiece next_piece(XmlReader *reader)
     return piece;
 }
 
-static void read_pieces(XmlReader *reader, bool may_scan)
+static bool parse_piece(XmlReader *reader)
 {
-    refill(reader);
-    for (MarkupPiece piece; unparsed_events(reader) < MAX_UNPARSED_EVENTS &&
-                            (piece = next_piece(reader)).text.size > 0;) {
-        if (piece.has_percent_name) {
-            reader->respelled.size = 0;
-            markup_respell(&reader->respelled, &piece);
-            piece.text = buffer_text(&reader->respelled);
-        }
-        sax_push(reader->sax, piece.text);
-        reader->events += (uint64_t)piece.events;
-        if (may_scan && piece.events > 0 && unparsed_events(reader) == 0 &&
-            sax_awaits_record(reader->sax))
-            scan_records(reader);
+    MarkupPiece piece;
+    if (unparsed_events(reader) >= MAX_UNPARSED_EVENTS ||
+        (piece = next_piece(reader)).text.size == 0)
+        return false;
+    if (piece.has_percent_name) {
+        reader->respelled.size = 0;
+        markup_respell(&reader->respelled, &piece);
+        piece.text = buffer_text(&reader->respelled);
     }
+    sax_push(reader->sax, piece.text);
+    reader->events += (uint64_t)piece.events;
+    reader->is_scanning = reader->may_scan && piece.events > 0 && unparsed_events(reader) == 0 &&
+                          sax_awaits_record(reader->sax);
+    reader->scanner.line = sax_line(reader->sax);
+    return true;
 }
 
 // Passes over what xctrace printed before the XML, and returns the line that follows.
@@ -130,14 +132,25 @@ static bool declares_other_encoding(Input *input)
             !text_contains(first_tag, "utf-8"));
 }
 
-void xml_read(Input *input, const XmlClient *client, Record *record)
+XmlReader *xml_open(Input *input, const XmlClient *client, Record *record)
 {
     record->file = input->name;
-    XmlReader reader = {.input = input, .client = client, .scanner = {.record = record}};
-    reader.sax = sax_new(client, record, skip_preamble(input, client));
-    read_pieces(&reader, !client->libxml2_only && !declares_other_encoding(input));
-    sax_finish(reader.sax, reader.unread, unparsed_events(&reader) > 0);
-    scanner_free(&reader.scanner);
-    buffer_free(&reader.window);
-    buffer_free(&reader.respelled);
+    XmlReader *reader = NEW(XmlReader);
+    *reader = (XmlReader){.input = input, .client = client, .scanner = {.record = record}};
+    reader->sax = sax_new(client, record, skip_preamble(input, client));
+    reader->may_scan = !client->libxml2_only && !declares_other_encoding(input);
+    refill(reader);
+    return reader;
+}
+
+bool xml_step(XmlReader *reader)
+{
+    if ((reader->is_scanning && scan_record(reader)) || parse_piece(reader))
+        return true;
+    sax_finish(reader->sax, reader->unread, unparsed_events(reader) > 0);
+    scanner_free(&reader->scanner);
+    buffer_free(&reader->window);
+    buffer_free(&reader->respelled);
+    free(reader);
+    return false;
 }

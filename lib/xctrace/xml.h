@@ -17,7 +17,12 @@ typedef struct {
     bool libxml2_only; // turns the row scanner off, which changes nothing but the speed
 } XmlClient;
 
+typedef struct XmlReader XmlReader;
+
 // Text before the XML is skipped. The elements that the client is given lie in `record`.
-void xml_read(Input *input, const XmlClient *client, Record *record);
+XmlReader *xml_open(Input *input, const XmlClient *client, Record *record);
+
+// Reads a record or less. At the end of the document it frees the reader, and returns false.
+bool xml_step(XmlReader *reader);
 
 #endif

@@ -36,6 +36,13 @@ class Gpuagg(CommandTest):
         self.assert_agrees(result.rows, truth, "counter")
         self.assertEqual({row["unit"] for row in result.rows}, {"%"})
         self.assertEqual(result.stderr, "")
+        for command in (
+            "gpuagg -n info.xml value.xml",
+            "gzip < value.xml | gpuagg -n info.xml",
+            "gpuagg -n - value.xml < info.xml",
+            "(seq 3000; cat value.xml) | gpuagg -n info",
+        ):
+            self.assertEqual(self.succeeds(command).stdout, result.stdout, command)
 
     def test_percentiles(self):
         rng = random.Random(1)
@@ -100,6 +107,18 @@ class Gpuagg(CommandTest):
             [("0", 7), ("1000", 2), ("2000", 5), (str(2**62 // 1000 * 1000), 9)],
         )
 
+    def test_intervals_count_from_the_start_of_a_trace_that_lost_data(self):
+        data = table(
+            "kind ts name text value affects",
+            ("meta", None, "trace_start", 300, None, None),
+            ("loss", None, "overrun", "packets were dropped", 1, "gpu"),
+            ("gpu", 1000, "Clocks", None, 1, None),
+            ("gpu", 1400, "Clocks", None, 5, None),
+        )
+        result = self.succeeds("gpuagg --every 1us", data)
+        self.assertEqual(pick(result.rows, "ts mean"), [("300", 1), ("1300", 5)])
+        self.assertRegex(result.stderr, "lost data.*packets were dropped")
+
     def test_values_without_names_get_the_remedy(self):
         values = table(VALUES, (7, 1, 1, 0))
         result = self.succeeds("gpuagg", values)
@@ -124,7 +143,8 @@ class Gpuagg(CommandTest):
         for options, data, message in [
             ("", "", "empty"),
             ("", bytes(range(256)), "binary data"),
-            ("", DEMO / "gpu-counter-value.xml", "pipe it through xct2tsv"),
+            ("", DEMO / "time-profile.xml", "no column 'value'.*gpu-counter-value"),
+            ("", export("counter-id:a value:b", "<a>1</a><b>x</b>"), "stdin as TSV:2: 'x'"),
             ("", table("stack weight", ("a", 1)), "no column 'value'.*gpu-counter-value"),
             ("", table(VALUES), "no GPU counter values; .*Counter Set"),
             ("", table(VALUES, (1, "x", 1, 0)), "stdin:2: 'x' in column value"),
@@ -134,4 +154,4 @@ class Gpuagg(CommandTest):
             ("-n twice", values, "twice:3: .*both 'a' and 'b'"),
             ("-n nameless", values, "no column 'name'.*gpu-counter-info"),
         ]:
-            self.assertEqual(self.fails(f"gpuagg {options}", data, message).stdout, "")
+            self.assertRegex(self.fails(f"gpuagg {options}", data, message).stdout, "^(#err|$)")

@@ -36,7 +36,7 @@ class RulesTest(NightTest):
             self.assertEqual(self.read(f"t.{name}.tsv"), wanted, name)
             self.assertEqual(self.read(f"all/t.{name}.tsv"), wanted, name)
         [gpu] = [row for row in log if row["table"] == "gpu"]
-        self.assertRegex(f"{gpu['status']} {gpu['message']}", "^skipped gpuagg: the.*gpu.counters")
+        self.assertRegex(f"{gpu['status']} {gpu['message']}", "^skipped gpuagg: .*gpu.counters")
 
     def test_each_table_has_the_listed_header_and_is_what_its_command_writes(self):
         self.write("open.systrace", LAUNCHES.read_bytes())

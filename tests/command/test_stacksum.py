@@ -186,6 +186,22 @@ class Views(CommandTest):
         ):
             self.assertEqual(self.view("", "symbol self", data)[0], "f 2")
 
+    def test_cells_that_are_not_needed_may_be_anything(self):
+        data = table("ts core pid weight stack", ("1,2E+11", "CPU 4", "?", "1 ms", "f"))
+        self.assertEqual(self.view("--count", "symbol self", data), ["f 1"])
+
+    def test_a_loss_is_a_warning(self):
+        rows = ("loss", "dropped", "sample", None), ("sample", None, None, "f")
+        result = self.succeeds("stacksum", table("kind text affects stack", *rows))
+        self.assertRegex(result.stderr, "lost data.*dropped")
+
+    def test_exports_are_read_directly(self):
+        path = DEMO / "time-profile.xml"
+        for view in ("heavy", "tree", "lines", "addrs", "chart --from 60ms"):
+            piped = self.succeeds(f"xct2tsv '{path}' '{path}' | stacksum -v {view}")
+            direct = self.succeeds(f"gzip | stacksum -v {view} '{path}' -", path)
+            self.assertEqual(direct.stdout, piped.stdout)
+
     def test_a_very_deep_stack(self):
         data = table("stack", (";".join(["f"] * 100_000),))
         self.assertEqual(self.view("", "symbol total", data), ["f 1"])
@@ -203,7 +219,9 @@ class Faults(CommandTest):
     def test_bad_input(self):
         for options, data, message in [
             ("", "", "empty"),
-            ("", DEMO / "time-profile.xml", "pipe it through xct2tsv"),
+            ("", DEMO / "gpu-counter-value.xml", "no column 'stack'.*time-profile"),
+            ("", (DEMO / "time-profile.xml").read_bytes()[:-99], "cut short"),
+            ("--weight pid", DEMO / "trace.pftrace", "through pftrace2tsv"),
             ("", table("name value", ("a", 1)), "no column 'stack'.*time-profile"),
             ("", table(HEADER), "no samples; .*Time Profiler"),
             ("", table("kind stack", ("sched", None)), "no samples; .*linux.perf"),
@@ -227,7 +245,9 @@ class Faults(CommandTest):
             ("-v addrs", table("ts stack", (1, "a")), "no addresses"),
         ]:
             with self.subTest(message):
-                self.assertEqual(self.fails(f"stacksum {options}", data, message).stdout, "")
+                self.assertRegex(
+                    self.fails(f"stacksum {options}", data, message).stdout, "^(#err|$)"
+                )
 
     def test_bad_usage(self):
         for options in (

@@ -31,7 +31,7 @@ class WrongInputTest(CommandTest):
 
     def test_a_cut_off_export(self):
         export = (DEMO / "gpu-counter-value.xml").read_bytes()
-        self.check(["xct2tsv"], export[: len(export) // 2], "cut")
+        self.check(["xct2tsv", "gpuagg"], export[: len(export) // 2], "cut")
         contents = (FIXTURES / "examples/app.trace/toc.xml").read_bytes()
         self.check(["xctoc"], contents[: len(contents) // 2], "cut")
 
@@ -40,7 +40,7 @@ class WrongInputTest(CommandTest):
         self.check(others, DEMO / "trace.pftrace", "Perfetto trace.*pftrace2tsv")
 
     def test_an_export(self):
-        others = ["pftrace2tsv", "xctoc", *TABLE_READERS, "tsv2csv"]
+        others = ["pftrace2tsv", "xctoc", "tsvstat dur", "tsv2csv"]
         self.check(others, DEMO / "time-profile.xml", "xct2tsv")
 
     def test_a_table_of_contents(self):

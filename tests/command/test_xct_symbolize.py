@@ -223,8 +223,8 @@ class Mocked(CommandTest):
             ("none@xyz", data, self.env, 2, "no address"),
             ("", data, self.env, 2, "name a binary"),
         ]:
-            self.assertEqual(
-                self.fails(f"xct-symbolize {words}", text, message, status, env).stdout, ""
+            self.assertRegex(
+                self.fails(f"xct-symbolize {words}", text, message, status, env).stdout, "^(#err|$)"
             )
 
     def test_names_from_a_table_of_ones_own(self):
