@@ -5,18 +5,22 @@
 
 int main(int argc, char **argv)
 {
-    const char *process = NULL;
+    JanksumOptions chosen = {0};
+    const char *duration = NULL;
     const char *every = NULL;
     bool lists_frames = false;
     const CliOption options[] = {
-        {'p', "process", "PROCESS", "only this process: a name, glob or pid", .value = &process},
+        {'p', "process", "PROCESS", "only this process: a name, glob or pid",
+         .value = &chosen.process},
         {'f', "frames", NULL, "a row for each frame", .flag = &lists_frames},
         {0, "every", "DUR", "a summary for each interval, such as 1s", .value = &every},
+        {0, "duration", "DUR", "the length of the run, for hitch_ms_per_s (default: the trace's)",
+         .value = &duration},
         {0},
     };
     const Cli cli = {
         .name = "janksum",
-        .synopsis = "[-p PROCESS] [-f | --every DUR] [FILE ...]",
+        .synopsis = "[-p PROCESS] [-f | --every DUR | --duration DUR] [FILE ...]",
         .summary = "Counts each process's frames and late frames, with percentiles of their times.",
         .example = "janksum trace.pftrace",
         .options = options,
@@ -24,13 +28,17 @@ int main(int argc, char **argv)
     Words files = cli_parse(&cli, argc, argv);
     if (lists_frames && every)
         fail_usage("--every divides a summary, and -f lists frames; choose one");
-    int64_t every_ns = every ? cli_period("--every", every) : 0;
+    if (duration && (lists_frames || every))
+        fail_usage("--duration is the length of one summary; leave out %s",
+                   every ? "--every" : "-f");
+    chosen.every_ns = every ? cli_period("--every", every) : 0;
+    chosen.duration_ns = duration ? cli_period("--duration", duration) : 0;
     Source *source = import_open(files);
-    Timeline *timeline = timeline_load(source, android_request(ANDROID_FRAME_KINDS));
+    Timeline *timeline = timeline_load(source, android_request(ANDROID_FRAME_KINDS | ONLY(STATE)));
     if (lists_frames)
-        janksum_write_frames(timeline, process);
+        janksum_write_frames(timeline, chosen);
     else
-        janksum_write_summary(timeline, process, every_ns);
+        janksum_write_summary(timeline, chosen);
     timeline_free(timeline);
     source_close(source);
     return tsv_finish();

@@ -48,6 +48,10 @@ tabtrace_worst = frame=$$(LC_ALL=C awk -F '\t' 'NR > 1 && $$16 !~ /knock-on|stuf
 $(foreach suffix,$(tabtrace_traces),\
 	$(eval $(call tabtrace_rule,worst,$(suffix) %.jank.tsv,$$(tabtrace_worst))))
 
+# Where the time of the slice SLICE went.
+$(foreach suffix,$(tabtrace_traces),$(eval $(call tabtrace_rule,slice,$(suffix),\
+	sliceblame $$(tabtrace_process) -s $$(call tabtrace_quote,$$(or $$(SLICE),$$(error set SLICE))))))
+
 %.gpu.tsv: %.gpu-counter-value.xml %.gpu-counter-info.tsv
 	$(call tabtrace_make,xct2tsv | gpuagg -n $(call tabtrace_quote,$(word 2,$^)))
 

@@ -28,6 +28,7 @@ typedef struct {
     int64_t budget_ns, overrun_ns;
     bool has_budget;
     bool is_estimate; // there is no timeline
+    bool is_surface;  // its thread draws by itself, and has no DrawFrame
     bool is_late;
     bool is_cut; // the trace ends before it does, so it has no length and no budget
     unsigned types;
@@ -38,11 +39,26 @@ typedef struct {
 
     // A thread is NULL where its slice was not recorded.
     Thread *ui_thread, *render_thread, *gpu_waiter;
-    Range ui;   // doFrame
-    Range draw; // the last DrawFrame
-    int64_t first_draw_end;
+    Range ui;               // doFrame
+    Range first_draw, draw; // the first DrawFrame, and the last
+    Range queued;           // from its first queueBuffer to the end of its last; {0} if it has none
+    int64_t cpu_ns;         // Macrobenchmark's frameDurationCpuMs, or -1
+    Thread *usual_ui_thread; // of the process's latest doFrame, or NULL
+    bool has_view, has_gfx;  // whether the trace has these categories at its time
+
+    int64_t period_ns; // of the display, or 0
+    int64_t resync_ns; // how much earlier than its deadline says it was wanted
+    int64_t skipped;   // the refreshes that it cost the viewer
+    bool is_seen;      // whether that is known
+
     int64_t next_ts; // when a later frame took over the UI thread, or INT64_MAX
 } Frame;
+
+// Numbers the runs of frames that follow each other: a process has its views', and its surfaces'.
+static inline size_t frame_stream(const Frame *frame)
+{
+    return 2 * (size_t)frame->process->number + frame->is_surface;
+}
 
 // What has no phase has an empty name.
 static inline const char *frame_phase_name(int phase)
@@ -60,13 +76,6 @@ static inline Range frame_window(const Frame *frame)
 static inline int64_t frame_start_ts(const Frame *frame)
 {
     return frame->ui_thread ? frame->ui.ts : frame->range.ts;
-}
-
-// Macrobenchmark's frameDurationCpuMs, or -1 without both slices.
-static inline int64_t frame_cpu_ns(const Frame *frame)
-{
-    bool known = frame->ui_thread && frame->render_thread && frame->draw.end >= frame->ui.ts;
-    return known ? frame->draw.end - frame->ui.ts : -1;
 }
 
 #endif

@@ -1,32 +1,66 @@
 #include "android/frame_path.h"
 
 #include "android/names.h"
+#include "blame/waker_path.h"
 
-// A process has few. The limit is for those that start one after another.
-enum { MOST_RENDER_THREADS = 8 };
+// A process has few of one name. The limit is for those that start one after another.
+enum { MOST_THREADS = 8 };
 
-// Graphics drivers start helpers that inherit the name, so the busiest one is the real one.
-static Thread *render_thread_of(Timeline *timeline, const Frame *frame, Range range)
+// After this long without a frame, a process's buffer queue has drained.
+#define PAUSE (100 * NS_PER_MS)
+
+FrameContext frame_path_add_history(FrameHistory *history, const Frame *frame)
 {
-    if (frame->render_thread)
-        return frame->render_thread;
-    Thread *busiest = NULL;
-    int64_t most_ns = 0;
-    for (size_t i = frame->process->threads.count, tried = 0;
-         i-- > 0 && tried < MOST_RENDER_THREADS;) {
+    FrameContext context = {history->late,
+                            history->last_end > 0 && frame->due_ts - history->last_end < PAUSE};
+    if (frame->is_late) {
+        history->late.ts = MAX(history->late.ts, MAX(frame_start_ts(frame), frame->draw.ts));
+        history->late.end = MAX(history->late.end, frame->range.end);
+    }
+    history->last_end = MAX(history->last_end, frame->range.end);
+    return context;
+}
+
+static int64_t awake_ns(Timeline *timeline, Thread *thread, Range range)
+{
+    int64_t ns[STATE_COUNT] = {0};
+    if (thread)
+        states_sum(timeline, thread, range, ns);
+    return ns[STATE_RUNNING] + ns[STATE_RUNNABLE] + ns[STATE_UNINTERRUPTIBLE];
+}
+
+static bool is_render_thread(Text name)
+{
+    return android_platform.role(name) == ROLE_RENDERER;
+}
+
+// `best`, unless one of the process's threads with such a name was busier.
+static Thread *busiest_thread(Timeline *timeline, const Frame *frame, bool (*has_name)(Text name),
+                              Thread *best)
+{
+    int64_t most_ns = awake_ns(timeline, best, frame_window(frame));
+    for (size_t i = frame->process->threads.count, tried = 0; i-- > 0 && tried < MOST_THREADS;) {
         Thread *thread = frame->process->threads.items[i];
-        if (thread->is_track || android_platform.role(thread->name) != ROLE_RENDERER)
+        if (thread->is_track || !has_name(thread->name))
             continue;
         tried++;
-        int64_t state_ns[STATE_COUNT] = {0};
-        states_sum(timeline, thread, range, state_ns);
-        int64_t ns = range_ns(range) - state_ns[STATE_SLEEPING] - state_ns[STATE_UNRECORDED];
+        int64_t ns = awake_ns(timeline, thread, frame_window(frame));
         if (ns > most_ns) {
-            busiest = thread;
+            best = thread;
             most_ns = ns;
         }
     }
-    return busiest;
+    return best;
+}
+
+static Thread *ui_thread_of(Timeline *timeline, const Frame *frame)
+{
+    if (frame->ui_thread)
+        return frame->ui_thread;
+    Thread *usual = frame->usual_ui_thread
+                        ? frame->usual_ui_thread
+                        : timeline_thread(timeline, frame->process->pid, frame->due_ts);
+    return busiest_thread(timeline, frame, android_is_animation_thread, usual);
 }
 
 // The path is found from its end. `ts` is how far back it reaches so far.
@@ -142,9 +176,20 @@ static void finish_path(Window *window, const Frame *frame, FrameContext context
 void frame_path_find(Window *window, Timeline *timeline, const Frame *frame, FrameContext context)
 {
     Range range = frame_window(frame);
-    Thread *renderer = render_thread_of(timeline, frame, range);
-    Thread *ui_thread = frame->ui_thread ? frame->ui_thread
-                                         : timeline_thread(timeline, frame->process->pid, range.ts);
+    if (frame->is_surface) {
+        window_of_thread(window, frame->render_thread, range);
+        window->path.count = 0;
+        window->open_ts = range.ts;
+        window->has_buffers = context.is_steady;
+        waker_path_add(window, timeline,
+                       (WakerSearch){frame->render_thread, range, FRAME_RENDER, FRAME_UI, true});
+        return;
+    }
+    // Graphics drivers start helpers that inherit the name, so the busiest one is the real one.
+    Thread *renderer = frame->render_thread
+                           ? frame->render_thread
+                           : busiest_thread(timeline, frame, is_render_thread, NULL);
+    Thread *ui_thread = ui_thread_of(timeline, frame);
     *window = (Window){.range = range,
                        .path = {window->path.items, 0, window->path.capacity},
                        .owner = frame->ui_thread,

@@ -12,6 +12,15 @@ typedef struct {
     bool is_steady; // it has drawn lately, so it has its buffers
 } FrameContext;
 
+// It starts as {0}.
+typedef struct {
+    Range late;       // as in a FrameContext
+    int64_t last_end; // of any frame, or 0
+} FrameHistory;
+
+// Returns the frame's context, and adds the frame to the history of its stream.
+FrameContext frame_path_add_history(FrameHistory *history, const Frame *frame);
+
 // Replaces the window, and keeps its memory.
 void frame_path_find(Window *window, Timeline *timeline, const Frame *frame, FrameContext context);
 

@@ -2,6 +2,8 @@
 
 #include "android/names.h"
 #include "android/pending_frame.h"
+#include "android/present.h"
+#include "android/surfaces.h"
 
 enum { RECENT_FRAMES = 8 };
 
@@ -13,6 +15,9 @@ enum { RECENT_FRAMES = 8 };
 // A thread that pauses for less than this between two slices is busy throughout.
 #define LONGEST_PAUSE (NS_PER_MS / 2)
 
+// A thread that has had no doFrame for this long is not animating.
+#define LONGEST_ANIMATION_PAUSE (250 * NS_PER_MS)
+
 // What shows that a frame was drawn. Frames count only by the best sign that the trace has.
 typedef enum { SIGN_NONE, SIGN_VIEW_DRAW, SIGN_DRAW_FRAME, SIGN_TIMELINE } DrawSign;
 
@@ -21,11 +26,12 @@ typedef struct {
     PendingFrame *recent[RECENT_FRAMES]; // those with a doFrame, newest first; NULL once settled
     FrameRhythm rhythm;
     int64_t gpu_end;
-    Thread *gpu_waiter;
+    Thread *gpu_waiter, *ui_thread;
 } ProcessFrames;
 
 typedef struct {
     int64_t frame_ts, request_ts; // its latest doFrame, and first vsync request since
+    PendingFrame *drawing;        // whose DrawFrame it began last
 } ThreadFrames;
 
 // Tokens count up, so a table indexed by their low bits holds the latest half minute at 120 Hz.
@@ -43,7 +49,11 @@ typedef struct {
     ARRAY(ThreadFrames) threads;
     ARRAY(DisplayFrame) displays;
     Ticks vsyncs;
+    Track presents; // Points: when each display frame was expected
     PageStore pages;
+    Surfaces surfaces;
+    Displays layers;
+    bool has_view, has_gfx;
     DrawSign best_sign;
     FrameCounts counts;
 } FrameBuilder;
@@ -95,6 +105,7 @@ static PendingFrame *open_pending(FrameBuilder *frames, Process *process, int64_
 static void close_pending(FrameBuilder *frames, PendingFrame *pending)
 {
     ProcessFrames *app = app_of(frames, pending->frame.process);
+    pending->frame.render_thread = NULL; // its thread may still point to it
     for (size_t i = 0; i < COUNT_OF(pending->tokens); i++)
         if (find_pending(frames, pending->frame.process, pending->tokens[i]) == pending)
             map_remove(&app->slot_of_token, (uint64_t)pending->tokens[i]);
@@ -121,6 +132,11 @@ static void add_row(FrameBuilder *frames, const TimelineFrame *row)
     if (!row->process) {
         DisplayFrame *display = display_frame(frames, row->token);
         *(row->is_actual ? &display->actual : &display->expected) = row->range;
+        Ticks presents = {&frames->pages, &frames->presents};
+        if (!row->is_actual &&
+            (frames->presents.count == 0 ||
+             vsync_tick_ts(presents, frames->presents.count - 1) < row->range.end))
+            TRACK_ADD(&frames->pages, &frames->presents, Point)->ts = row->range.end;
         return;
     }
     if (row->process->name.size == 0)
@@ -170,10 +186,10 @@ static void add_do_frame(FrameBuilder *frames, Thread *thread, Range range, int6
     if (pending->frame.ui_thread && pending->frame.ui.end >= range.end)
         return;
     ThreadFrames *latest = ARRAY_AT(&frames->threads, thread->number);
-    pending->wanted_ts =
-        busy_since(frames->timeline, thread, range, MAX(latest->frame_ts, latest->request_ts));
+    pending->wanted_ts = busy_since(frames->timeline, thread, range,
+                                    MIN(MAX(latest->frame_ts, latest->request_ts), range.ts));
     latest->frame_ts = range.ts;
-    pending->frame.ui_thread = thread;
+    pending->frame.ui_thread = app->ui_thread = thread;
     pending->frame.ui = range;
     pending_frame_extend(pending, range.end);
     for (size_t i = RECENT_FRAMES - 1; i > 0; i--)
@@ -206,7 +222,8 @@ static void add_draw(FrameBuilder *frames, Thread *thread, Range range, int64_t 
     if (!pending)
         return;
     if (!pending->frame.render_thread)
-        pending->frame.first_draw_end = range.end;
+        pending->frame.first_draw = range;
+    ARRAY_AT(&frames->threads, thread->number)->drawing = pending;
     pending->frame.render_thread = thread;
     pending->frame.draw = range;
     pending_frame_extend(pending, range.end);
@@ -219,15 +236,49 @@ static void add_gpu_wait(ProcessFrames *app, Thread *thread, Range range)
     app->gpu_end = range.end;
 }
 
+static void open_surface_frame(FrameBuilder *frames, Thread *thread, int64_t ts)
+{
+    Frame frame;
+    if (surfaces_next_frame(&frames->surfaces, thread, ts, frames->vsyncs, &frame))
+        open_pending(frames, thread->process, NO_TOKEN, frame.range.ts)->frame = frame;
+}
+
+static void add_queue(FrameBuilder *frames, Thread *thread, Range range)
+{
+    PendingFrame *drawing = ARRAY_AT(&frames->threads, thread->number)->drawing;
+    Frame *frame = drawing ? &drawing->frame : NULL;
+    if (frame && frame->render_thread == thread && range.ts < frame->draw.end)
+        frame->queued = (Range){frame->queued.end ? frame->queued.ts : range.ts, range.end};
+    open_surface_frame(frames, thread, range.end);
+}
+
+// A doFrame whose end was lost lasts as long as the slices that follow each other inside it.
+static int64_t end_of_unended(Timeline *timeline, Thread *thread, uint32_t position)
+{
+    Slice do_frame = thread_slice(timeline, thread, position);
+    int64_t end = do_frame.range.ts;
+    for (size_t at = position + 1; at < thread->slices.count;
+         at = thread_slice_from(timeline, thread, end)) {
+        Slice slice = thread_slice(timeline, thread, at);
+        if (slice.range.end == SLICE_OPEN || slice.pattern == do_frame.pattern ||
+            (at > position + 1 && slice.range.ts - end >= LONGEST_PAUSE))
+            return slice.range.end == SLICE_OPEN && at == position + 1 ? do_frame.range.ts : end;
+        end = MAX(slice.range.end, slice.range.ts + 1);
+    }
+    return end;
+}
+
 static void add_landmark(FrameBuilder *frames, Landmark at)
 {
     Thread *thread = frames->timeline->threads.items[at.thread];
     Slice slice = thread_slice(frames->timeline, thread, at.slice);
     Range range = slice.range;
-    if (!thread->process || thread->is_track || range.end == SLICE_OPEN || range_ns(range) == 0)
-        return;
     int64_t token;
     LandmarkType landmark = android_landmark(thread_slice_name(frames->timeline, &slice), &token);
+    if (landmark == LANDMARK_DO_FRAME && range.end == SLICE_OPEN)
+        range.end = end_of_unended(frames->timeline, thread, at.slice);
+    if (!thread->process || thread->is_track || range.end == SLICE_OPEN || range_ns(range) == 0)
+        return;
     ThreadFrames *latest = ARRAY_AT(&frames->threads, thread->number);
     ProcessFrames *app = app_of(frames, thread->process);
     PendingFrame *enclosing = enclosing_pending(app, thread, range.ts);
@@ -243,6 +294,12 @@ static void add_landmark(FrameBuilder *frames, Landmark at)
         add_draw(frames, thread, range, token);
     else if (landmark == LANDMARK_GPU_WAIT)
         add_gpu_wait(app, thread, range);
+    else if (landmark == LANDMARK_QUEUE_BUFFER)
+        add_queue(frames, thread, range);
+    // An activity's first frame cannot be wanted before there is an activity.
+    else if (landmark == LANDMARK_LAUNCH &&
+             (latest->frame_ts == 0 || range.ts - latest->frame_ts > LONGEST_ANIMATION_PAUSE))
+        latest->request_ts = MAX(latest->request_ts, range.end);
 }
 
 static DrawSign sign_of(const PendingFrame *pending)
@@ -283,22 +340,64 @@ static int64_t next_start(const FrameBuilder *frames, size_t at)
     return INT64_MAX;
 }
 
+// The vsync's counter pauses with the apps, and SurfaceFlinger's frames with the screen's content.
+static int64_t timeline_period_ns(FrameBuilder *frames, const PendingFrame *pending)
+{
+    int64_t ts = pending->frame.range.end;
+    int64_t period_ns = vsync_period_ns(frames->vsyncs, ts);
+    if (period_ns == 0)
+        period_ns = vsync_usual_gap_ns((Ticks){&frames->pages, &frames->presents}, ts);
+    int64_t budget_ns = range_ns(pending->expected);
+    // No display gives an app less than half a period.
+    return period_ns == 0 || (budget_ns > 0 && period_ns > 2 * budget_ns) ? budget_ns : period_ns;
+}
+
 static void hand_over(FrameBuilder *frames, size_t at)
 {
     PendingFrame *pending = frames->open.items[at];
-    if (pending->has_actual)
-        pending_frame_time_by_timeline(pending);
-    else if (pending->frame.ui_thread && frames->best_sign != SIGN_TIMELINE)
-        pending_frame_time_by_vsync(pending, frames->vsyncs,
-                                    &app_of(frames, pending->frame.process)->rhythm);
     Frame *frame = &pending->frame;
-    frame->is_counted = sign_of(pending) == frames->best_sign;
+    ProcessFrames *app = app_of(frames, frame->process);
+    if (pending->has_actual) {
+        frame->period_ns = timeline_period_ns(frames, pending);
+        pending_frame_time_by_timeline(pending);
+    } else if (frame->ui_thread && frames->best_sign != SIGN_TIMELINE) {
+        pending_frame_time_by_vsync(pending, frames->vsyncs, &app->rhythm);
+    }
+    bool has_slices =
+        frame->ui_thread && frame->render_thread && frame->ui_thread->process == frame->process;
+    if (!frame->is_surface)
+        frame->cpu_ns = has_slices ? MAX(frame->draw.end - frame->ui.ts, -1) : -1;
+    frame->is_counted = frame->is_surface || sign_of(pending) == frames->best_sign;
     frame->next_ts = next_start(frames, at);
     frame->display = *display_frame(frames, frame->display_token);
-    frame->gpu_waiter = app_of(frames, frame->process)->gpu_waiter;
+    frame->gpu_waiter = app->gpu_waiter;
+    frame->usual_ui_thread = app->ui_thread;
+    bool has_any_slices = range_overlap_ns(frames->timeline->thread_slices, frame->range) > 0;
+    frame->has_view = frames->has_view && has_any_slices;
+    frame->has_gfx = frames->has_gfx && has_any_slices;
+    if (frame->is_counted)
+        present_count_skipped(&frames->layers, frames->timeline, frame);
+    frame->is_late |= frame->is_surface && frame->skipped > 0 && frame->overrun_ns > 0;
     frames->counts.counted += frame->is_counted;
     frames->counts.unjudged += frame->is_counted && frame->is_estimate && !frame->has_budget;
-    frames->handler(frames->context, &pending->frame);
+    frames->handler(frames->context, frame);
+}
+
+// One process may animate another's layer, as the system's transitions do. The timeline then
+// repeats its frame, with the same token and start, for the layer's owner.
+static void share_slices(const PendingFrame *drawn, PendingFrame *repeated)
+{
+    const Frame *from = &drawn->frame;
+    Frame *frame = &repeated->frame;
+    if (!from->ui_thread || frame->ui_thread || frame->render_thread || !drawn->has_actual ||
+        !repeated->has_actual || from->token != frame->token || from->range.ts != frame->range.ts ||
+        from->range.ts == drawn->expected.ts)
+        return;
+    frame->ui_thread = from->ui_thread;
+    frame->render_thread = from->render_thread;
+    frame->ui = from->ui;
+    frame->draw = from->draw;
+    repeated->wanted_ts = drawn->wanted_ts;
 }
 
 // Hands over the frames that are complete at `now_ts`.
@@ -308,6 +407,10 @@ static void settle(FrameBuilder *frames, int64_t now_ts)
     bool in_turn = true;
     size_t kept = 0;
     ARRAY_SORT(&frames->open, by_start);
+    for (size_t at = 1; at < frames->open.count; at++) {
+        share_slices(frames->open.items[at - 1], frames->open.items[at]);
+        share_slices(frames->open.items[at], frames->open.items[at - 1]);
+    }
     for (size_t at = 0; at < frames->open.count; at++) {
         PendingFrame *pending = frames->open.items[at];
         // A frame that was expected may yet start, however long its thread is held up.
@@ -361,7 +464,10 @@ static void free_builder(FrameBuilder *frames)
     free(frames->free_slots.items);
     free(frames->threads.items);
     free(frames->displays.items);
+    track_free(&frames->presents);
     track_free_store(&frames->pages);
+    surfaces_free(&frames->surfaces);
+    present_free(&frames->layers);
 }
 
 static Track *vsync_track(Timeline *timeline, Track *none)
@@ -376,6 +482,29 @@ static Track *vsync_track(Timeline *timeline, Track *none)
     return best;
 }
 
+// Learns what was recorded, and which threads draw by themselves.
+static void survey(FrameBuilder *frames)
+{
+    Timeline *timeline = frames->timeline;
+    for (size_t i = 0; i < timeline->landmarks.count; i++) {
+        Landmark at = TRACK_AT(&timeline->pages, &timeline->landmarks, Landmark, i);
+        Thread *thread = timeline->threads.items[at.thread];
+        Slice slice = thread_slice(timeline, thread, at.slice);
+        int64_t token;
+        LandmarkType type = android_landmark(timeline_text(timeline, slice.pattern), &token);
+        frames->has_view |= type == LANDMARK_DO_FRAME;
+        frames->has_gfx |= type == LANDMARK_DRAW_FRAME || type == LANDMARK_QUEUE_BUFFER;
+        if (type == LANDMARK_DRAW_FRAME)
+            surfaces_add_draw_frame(&frames->surfaces, thread);
+        else if (type == LANDMARK_QUEUE_BUFFER && thread->process &&
+                 slice.range.end != SLICE_OPEN && range_ns(slice.range) > 0)
+            surfaces_add_queue(&frames->surfaces, thread, &slice);
+    }
+    for (size_t i = 0; i < frames->surfaces.of_threads.count; i++)
+        open_surface_frame(frames, frames->surfaces.of_threads.items[i].thread, INT64_MIN);
+    present_find_layers(&frames->layers, timeline);
+}
+
 FrameCounts frames_find(Timeline *timeline, FrameHandler handler, void *context)
 {
     PageStore *pages = &timeline->pages;
@@ -384,6 +513,8 @@ FrameCounts frames_find(Timeline *timeline, FrameHandler handler, void *context)
                            .context = context,
                            .best_sign = SIGN_VIEW_DRAW,
                            .vsyncs = {pages, vsync_track(timeline, &(Track){0})}};
+    frames.surfaces.timeline = timeline;
+    survey(&frames);
     int64_t settle_ts = INT64_MIN;
     for (size_t row = 0, mark = 0;
          row < timeline->frames.count || mark < timeline->landmarks.count;) {

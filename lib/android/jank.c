@@ -6,8 +6,6 @@
 
 // How long a late frame waits for healthy ones to follow it, which are its neighbours too.
 #define LONGEST_WAIT (3000 * NS_PER_MS)
-// After this long without a frame, a process's buffer queue has drained.
-#define PAUSE (100 * NS_PER_MS)
 
 typedef struct {
     Frame frame;
@@ -17,11 +15,10 @@ typedef struct {
 
 typedef struct {
     ARRAY(HealthyFrame) healthy; // the latest, oldest first
-    Range late;                  // as in a FrameContext
-    int64_t last_end;            // of any frame, or 0
-    int64_t late_id;             // of the late frame that ended last
-    int64_t origin_id;           // of the late frame that was judged last
-    bool is_behind;              // no healthy frame has come since
+    FrameHistory history;
+    int64_t late_id;   // of the late frame that ended last
+    JankOrigin origin; // of the late frame that was judged last
+    bool is_behind;    // no healthy frame has come since
     bool has_do_frames;
 } ProcessJank;
 
@@ -37,7 +34,7 @@ typedef struct {
 
 static ProcessJank *app_of(JankJudge *judge, const Frame *frame)
 {
-    return ARRAY_AT(&judge->apps, frame->process->number);
+    return ARRAY_AT(&judge->apps, frame_stream(frame));
 }
 
 static void drop_healthy(ProcessJank *app, size_t first, size_t end)
@@ -92,9 +89,9 @@ static void judge_frame(JankJudge *judge, JudgedFrame *late)
         find_baseline(judge, late);
     }
     if (late->frame.is_late) {
-        late->origin_id = app->origin_id;
+        late->origin = app->origin;
         jank_judge(late);
-        app->origin_id = late->origin_id;
+        app->origin = late->origin;
     }
     judge->options.handler(judge->options.context, &judge->engine, late);
     breakdown_free(&late->breakdown);
@@ -129,18 +126,15 @@ static void add_waiting(JankJudge *judge, const Frame *frame, FrameContext conte
     ARRAY_PUSH(&judge->waiting, late);
 }
 
-static void note_late(ProcessJank *app, const Frame *frame)
+static void note_late(ProcessJank *app, const Frame *frame, FrameContext context)
 {
     size_t apart = app->healthy.count;
     while (apart > 0 && frame_window(&app->healthy.items[apart - 1].frame).end > frame->due_ts)
         apart--;
     drop_healthy(app, apart, app->healthy.count);
     app->is_behind = true;
-    app->late.ts = MAX(app->late.ts, MAX(frame_start_ts(frame), frame->draw.ts));
-    if (frame->range.end > app->late.end) {
-        app->late.end = frame->range.end;
+    if (frame->range.end > context.late.end)
         app->late_id = frame->id;
-    }
 }
 
 // Where other frames have a doFrame, one without it was drawn by RenderThread alone, or its slices
@@ -164,21 +158,28 @@ static void take_frame(void *context, const Frame *frame)
     ProcessJank *app = app_of(judge, frame);
     size_t before = count_healthy_before(app, first_due_ts);
     drop_healthy(app, 0, before - MIN(before, BASELINE_MAX_PEERS));
-    FrameContext earlier = {app->late, app->last_end > 0 && frame->due_ts - app->last_end < PAUSE};
+    FrameContext earlier = frame_path_add_history(&app->history, frame);
     int64_t only_frame = judge->options.only_frame;
     if (only_frame == NO_TOKEN ? frame->is_late : frame->id == only_frame)
         add_waiting(judge, frame, earlier);
     if (frame->is_late)
-        note_late(app, frame);
-    else if (frame->due_ts >= app->late.end && !frame->is_cut)
+        note_late(app, frame, earlier);
+    else if (frame->due_ts >= earlier.late.end && !frame->is_cut)
         note_healthy(app, frame, earlier);
-    app->last_end = MAX(app->last_end, frame->range.end);
+}
+
+void jank_warn_unseen(size_t count)
+{
+    if (count > 0)
+        warning("the trace does not say whether %zu late frames were seen, so --visible leaves "
+                "them out; record the frame timeline, or the atrace category gfx",
+                count);
 }
 
 void jank_judge_frames(Timeline *timeline, JankOptions options)
 {
     JankJudge judge = {.options = options,
-                       .engine = {.timeline = timeline, .platform = &android_platform},
+                       .engine = android_engine(timeline),
                        .processes =
                            choice_of_processes(timeline, "process with frames", options.process)};
     frames_require_some(timeline, frames_find(timeline, take_frame, &judge));

@@ -12,6 +12,9 @@ typedef struct {
     void *context;
 } JankOptions;
 
+// Warns of late frames that --visible leaves out only because the trace cannot say.
+void jank_warn_unseen(size_t count);
+
 // The timeline has ANDROID_BLAME_KINDS.
 void jank_judge_frames(Timeline *timeline, JankOptions options);
 

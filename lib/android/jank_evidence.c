@@ -51,9 +51,9 @@ static void explain_type(const Sentence *sentence, const JudgedFrame *late)
         evidence_say_name(sentence, "The frame timeline says '", buffer_text(&frame->type_names),
                           "' and gives no reason");
     }
-    if (late->origin_id != frame->id)
+    if (late->origin.id != frame->id)
         buffer_printf(sentence->out, ", in a backlog that late frame %" PRId64 " started",
-                      late->origin_id);
+                      late->origin.id);
     say_finish(sentence, late, "; the app");
 }
 
@@ -62,6 +62,9 @@ static void explain_knock_on(const Sentence *sentence, const JudgedFrame *late)
     const Frame *frame = &late->frame;
     buffer_printf(sentence->out, "The frame waited %.1f ms behind late frame %" PRId64,
                   evidence_ms(sentence->verdict->behind_ns), late->late_id);
+    if (late->origin.thread)
+        evidence_say_name(sentence, ", in a run that ",
+                          evidence_slice_name(sentence->engine, &late->origin.slice), " started");
     if (frame->has_budget)
         buffer_printf(sentence->out, "; without that it would have had %.1f ms to spare",
                       evidence_ms(sentence->verdict->behind_ns - frame->overrun_ns));
@@ -70,24 +73,26 @@ static void explain_knock_on(const Sentence *sentence, const JudgedFrame *late)
 static void explain_gap(const Sentence *sentence, const JudgedFrame *late)
 {
     const Frame *frame = &late->frame;
-    const char *missing[] = {
-        !frame->ui_thread ? "view" : NULL,
-        !frame->render_thread ? "gfx" : NULL,
-        sentence->engine->timeline->states.end == 0 ? "sched" : NULL,
-    };
+    const char *missing[] = {!frame->has_view ? "view" : NULL, !frame->has_gfx ? "gfx" : NULL};
     say_finish(sentence, late, "The app");
     buffer_printf(sentence->out, ", and the trace does not show what it did for %.1f ms",
                   evidence_ms(sentence->verdict->cause_ns));
-    if (evidence_say_list(sentence, missing, COUNT_OF(missing), "; record with atrace: ", ", ") ==
-        0)
-        evidence_say(sentence, ", where thread states are missing");
+    if (!frame->is_surface &&
+        evidence_say_list(sentence, missing, COUNT_OF(missing), "; record with atrace: ", ", ") ==
+            0 &&
+        !frame->ui_thread)
+        evidence_say(sentence, "; no thread of it has a doFrame with this token, so another "
+                               "process may have animated its layer");
+    evidence_say_missing_states(sentence, frame_window(frame));
 }
 
-static void say_thread(const Sentence *sentence)
+static void say_thread(const Sentence *sentence, const Frame *frame)
 {
     const Verdict *verdict = sentence->verdict;
     bool starts = verdict->phase != FRAME_BEFORE;
-    if (verdict->phase == FRAME_RENDER)
+    if (frame->is_surface && verdict->thread)
+        evidence_say_name(sentence, "The thread ", verdict->thread->name, "");
+    else if (verdict->phase == FRAME_RENDER)
         evidence_say(sentence, "RenderThread");
     else if (engine_has_role(sentence->engine, verdict->thread, ROLE_RENDERER))
         evidence_say(sentence, "RenderThread, which the UI thread waited for,");
@@ -120,7 +125,7 @@ static void explain_excess(const Sentence *sentence, const JudgedFrame *late)
     else if (verdict->phase == FRAME_GPU)
         evidence_say(sentence, "After RenderThread was done, the GPU");
     else
-        say_thread(sentence);
+        say_thread(sentence, &late->frame);
     evidence_say_time(sentence, verdict->phase == FRAME_BEFORE ? " of that" : "");
     evidence_say_cause(sentence);
     if (verdict->behind_ns >= NS_PER_MS)
@@ -139,7 +144,12 @@ static void say_caveats(const Sentence *sentence, const JudgedFrame *late)
             ? "the trace does not name the kernel function"
             : NULL,
         is_own && sentence->engine->timeline->thread_slices.end == 0 ? "no slices recorded" : NULL,
-        late->frame.is_estimate ? "deadline estimated from the vsync" : NULL,
+        late->frame.ui_thread && late->frame.ui_thread->process != late->frame.process
+            ? "another process animates this layer"
+            : NULL,
+        late->frame.is_surface    ? "deadline estimated from the app's own rate"
+        : late->frame.is_estimate ? "deadline estimated from the vsync"
+                                  : NULL,
     };
     if (evidence_say_list(sentence, caveats, COUNT_OF(caveats), " (", "; ") > 0)
         evidence_say(sentence, ")");
@@ -147,7 +157,7 @@ static void say_caveats(const Sentence *sentence, const JudgedFrame *late)
 
 void jank_evidence_append(Buffer *out, Engine *engine, const JudgedFrame *late)
 {
-    const Sentence sentence = {out, engine, &late->breakdown, &late->verdict};
+    const Sentence sentence = {out, engine, &late->breakdown, &late->verdict, 0};
     if (!late->is_examined) {
         explain_type(&sentence, late);
     } else if (late->verdict.cause == CAUSE_UNKNOWN && !verdict_slice(&late->verdict)) {

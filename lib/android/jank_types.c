@@ -11,6 +11,7 @@ static const struct {
     {"", 0},
     {"Non Animating", 0},
     {"Display not ON", 0},
+    {"ModeChange in progress", 0},
     {"PowerModeChange in progress", 0},
     {"App Deadline Missed", JANK_TYPE_APP},
     {"App Resynced Jitter", JANK_TYPE_RESYNCED},

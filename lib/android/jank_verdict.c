@@ -28,7 +28,7 @@ static bool own_work_overran(const Frame *frame)
     return frame->has_budget && done_ts > frame->range.end - frame->overrun_ns;
 }
 
-bool jank_is_examined(const Frame *frame)
+static bool is_own_fault(const Frame *frame)
 {
     if (frame->is_cut)
         return false;
@@ -36,6 +36,35 @@ bool jank_is_examined(const Frame *frame)
         return true;
     return deciding_type(frame) == COUNT_OF(by_type) && frame->types & JANK_TYPE_DROPPED &&
            own_work_overran(frame);
+}
+
+// A stuffed frame that is this part of its budget late in starting may have been held up by work.
+enum { LATE_START_PART = 4 };
+
+static bool is_stuffed_and_started_late(const Frame *frame)
+{
+    size_t at = deciding_type(frame);
+    return at < COUNT_OF(by_type) && by_type[at].type == JANK_TYPE_BUFFER_STUFFING &&
+           frame->has_budget && frame->overrun_ns > 0 &&
+           (frame_start_ts(frame) - frame->due_ts) * LATE_START_PART > frame->budget_ns;
+}
+
+bool jank_is_examined(const Frame *frame)
+{
+    return is_own_fault(frame) || is_stuffed_and_started_late(frame);
+}
+
+// Whether its thread was busy with other work for at least half of the overrun.
+static bool was_held_up(const JudgedFrame *late)
+{
+    const Verdict *verdict = &late->verdict;
+    const CauseTimes *before = &late->breakdown.phases[FRAME_BEFORE];
+    int64_t busy_ns =
+        breakdown_total_ns(before) - before->ns[CAUSE_KNOCK_ON] - before->ns[CAUSE_STUFFING];
+    return verdict->phase == FRAME_BEFORE && verdict->cause != CAUSE_KNOCK_ON &&
+           verdict->cause != CAUSE_STUFFING &&
+           (verdict_slice(verdict) || verdict->cause == CAUSE_COMPUTE) &&
+           2 * busy_ns >= late->frame.overrun_ns;
 }
 
 static void judge_by_type(JudgedFrame *late)
@@ -62,20 +91,26 @@ static Deadline deadline_of(const JudgedFrame *late)
     return (Deadline){frame->has_budget, frame->overrun_ns,
                       frame->has_budget ? range_ns(frame_window(frame)) - frame->budget_ns : 0,
                       late->follows_late && !frame->is_estimate &&
-                          !(frame->types & JANK_TYPE_BUFFER_STUFFING)};
+                          !(frame->types & JANK_TYPE_BUFFER_STUFFING),
+                      false};
 }
 
 void jank_judge(JudgedFrame *late)
 {
-    late->verdict = VERDICT_UNKNOWN;
-    late->is_examined = jank_is_examined(&late->frame);
+    if (jank_is_examined(&late->frame)) {
+        late->verdict = verdict_reach(&late->breakdown, &late->baseline, deadline_of(late));
+        late->is_examined = is_own_fault(&late->frame) || was_held_up(late);
+    }
     if (late->is_examined) {
         late->side = SIDE_OF_APP;
-        late->verdict = verdict_reach(&late->breakdown, &late->baseline, deadline_of(late));
     } else {
+        late->verdict = VERDICT_UNKNOWN;
         judge_by_type(late);
     }
-    Cause cause = late->verdict.cause;
-    if (cause != CAUSE_KNOCK_ON && !(cause == CAUSE_STUFFING && late->follows_late))
-        late->origin_id = late->frame.id;
+    const Verdict *verdict = &late->verdict;
+    const Slice *slice = verdict_slice(verdict);
+    if (verdict->cause != CAUSE_KNOCK_ON &&
+        !(verdict->cause == CAUSE_STUFFING && late->follows_late))
+        late->origin = (JankOrigin){late->frame.id, slice ? verdict->thread : NULL,
+                                    slice ? *slice : (Slice){.parent = 0}};
 }

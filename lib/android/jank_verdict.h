@@ -7,21 +7,28 @@
 
 typedef enum { SIDE_OF_NONE, SIDE_OF_APP, SIDE_OF_COMPOSITOR } FrameSide;
 
+// The late frame that a run of knock-on and stuffed frames goes back to.
+typedef struct {
+    int64_t id;
+    Thread *thread; // of its guilty slice; NULL if it has none
+    Slice slice;
+} JankOrigin;
+
 typedef struct {
     Frame frame;
     FrameContext context;
     bool follows_late; // no healthy frame or pause came between it and the last late one
     int64_t late_id;   // that frame
-    int64_t origin_id; // the frame that a knock-on or stuffed one goes back to, else its own
+    JankOrigin origin; // its own, unless it is a knock-on or stuffed one
     Breakdown breakdown;
     Baseline baseline;
-    // jank_judge sets these, and origin_id if the frame is its own origin.
+    // jank_judge sets these, and `origin` if the frame is its own origin.
     bool is_examined;
     FrameSide side;
     Verdict verdict;
 } JudgedFrame;
 
-// Whether the verdict will rest on the breakdown, and not on the jank type alone.
+// Whether the verdict may rest on the breakdown, and not on the jank type alone.
 bool jank_is_examined(const Frame *frame);
 
 void jank_judge(JudgedFrame *late);

@@ -6,15 +6,25 @@
 
 #define JANKBLAME_COLUMNS                                                                          \
     "frame ts pid process jank_type dur_ms budget_ms overrun_ms side phase thread slice slice_ms " \
-    "usual_ms state cause culprit explained_pct evidence origin"
+    "usual_ms state cause culprit explained_pct evidence origin visible detail tid slice_ts"
 #define JANKBLAME_CAUSE_COLUMNS "process cause slice culprit frames overrun_ms"
 #define JANKBLAME_SLICE_COLUMNS                                                                    \
     "ts dur phase thread depth slice own_ms running_ms runnable_ms sleeping_ms "                   \
     "uninterruptible_ms slice_ms usual_ms excess_ms cause frame pid process"
 
-// `process` is a PROCESS or NULL, and `every_ns` an interval or 0.
-void jankblame_write_frames(Timeline *timeline, const char *process);
-void jankblame_write_causes(Timeline *timeline, const char *process, int64_t every_ns);
-void jankblame_write_slices(Timeline *timeline, const char *process, int64_t frame);
+typedef struct {
+    const char *process;  // a PROCESS, or NULL
+    bool is_visible_only; // only the frames that cost the viewer a refresh
+    int64_t every_ns;     // of the causes: an interval, or 0
+    int64_t frame;        // of the slices: whose
+    int64_t over_ns;      // of the slices: the least duration
+} JankblameOptions;
+
+void jankblame_write_frames(Timeline *timeline, JankblameOptions options);
+void jankblame_write_causes(Timeline *timeline, JankblameOptions options);
+void jankblame_write_slices(Timeline *timeline, JankblameOptions options);
+
+// The breakdown of all frames, late or not.
+void jankblame_write_breakdown(Timeline *timeline, JankblameOptions options);
 
 #endif

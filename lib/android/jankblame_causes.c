@@ -18,8 +18,10 @@ typedef struct {
 
 typedef struct {
     int64_t every_ns;
+    bool is_visible_only;
+    size_t unseen;
     KEYED(CauseGroup) groups;
-    ARRAY(CauseGroup) origins; // by process: what the frames that follow a late one are charged to
+    ARRAY(CauseGroup) origins; // by stream: what the frames that follow a late one are charged to
 } CauseTable;
 
 static CauseGroup group_of(Engine *engine, const JudgedFrame *late)
@@ -43,9 +45,12 @@ static void add_frame(void *context, Engine *engine, const JudgedFrame *late)
 {
     CauseTable *table = context;
     const Frame *frame = &late->frame;
-    CauseGroup *origin = ARRAY_AT(&table->origins, frame->process->number);
-    if (late->origin_id == frame->id)
+    CauseGroup *origin = ARRAY_AT(&table->origins, frame_stream(frame));
+    if (late->origin.id == frame->id)
         *origin = group_of(engine, late);
+    table->unseen += table->is_visible_only && !frame->is_seen;
+    if (table->is_visible_only && frame->skipped == 0)
+        return;
     if (table->every_ns)
         origin->key.ts = range_interval_ts(
             frame->range.ts, source_origin_ts(engine->timeline->source), table->every_ns);
@@ -69,10 +74,12 @@ static int worst_first(const void *left, const void *right)
                        text_compare(a->culprit, b->culprit));
 }
 
-void jankblame_write_causes(Timeline *timeline, const char *process, int64_t every_ns)
+void jankblame_write_causes(Timeline *timeline, JankblameOptions options)
 {
-    CauseTable table = {.every_ns = every_ns};
-    jank_judge_frames(timeline, (JankOptions){process, NO_TOKEN, add_frame, &table});
+    int64_t every_ns = options.every_ns;
+    CauseTable table = {.every_ns = every_ns, .is_visible_only = options.is_visible_only};
+    jank_judge_frames(timeline, (JankOptions){options.process, NO_TOKEN, add_frame, &table});
+    jank_warn_unseen(table.unseen);
     ARRAY_SORT(&table.groups, worst_first);
     tsv_write_header(every_ns ? JANKBLAME_CAUSE_COLUMNS " ts" : JANKBLAME_CAUSE_COLUMNS);
     for (size_t i = 0; i < table.groups.count; i++) {

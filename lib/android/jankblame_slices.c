@@ -14,11 +14,22 @@ static Text name_of(Timeline *timeline, const Step *step, const SliceCall *call)
     return step->phase == FRAME_GPU ? TEXT("(GPU)") : TEXT("(no slice)");
 }
 
-static void put_own_time(const SliceCall *call)
+typedef struct {
+    int64_t over_ns;
+    bool has_frame;
+} SliceTable;
+
+static int64_t own_time_ns(const SliceCall *call)
 {
     int64_t own_ns = 0;
     for (int state = 0; state < STATE_COUNT; state++)
         own_ns += call->state_ns[state];
+    return own_ns;
+}
+
+static void put_own_time(const SliceCall *call)
+{
+    int64_t own_ns = own_time_ns(call);
     tsv_put_ms(own_ns);
     for (int state = STATE_RUNNING; state < STATE_COUNT; state++)
         tsv_put_ms_if(own_ns > call->state_ns[STATE_UNRECORDED], call->state_ns[state]);
@@ -36,11 +47,14 @@ static bool is_guilty(const Step *step, const JudgedFrame *late)
 static void put_rows(void *context, Engine *engine, const JudgedFrame *late)
 {
     const Breakdown *breakdown = &late->breakdown;
-    *(bool *)context = true;
+    SliceTable *table = context;
+    table->has_frame = true;
     tsv_write_header_once(JANKBLAME_SLICE_COLUMNS);
     for (size_t i = 0; i < breakdown->calls.count; i++) {
         const SliceCall *call = &breakdown->calls.items[i];
         const Step *step = &breakdown->steps.items[call->step];
+        if (range_ns(call->range) < table->over_ns)
+            continue;
         int64_t step_ns = breakdown_total_ns(&step->times);
         int64_t usual_ns = baseline_step_ns(&late->baseline, step->path, BASELINE_ANY_CAUSE);
         tsv_put_int(call->range.ts);
@@ -61,12 +75,12 @@ static void put_rows(void *context, Engine *engine, const JudgedFrame *late)
     }
 }
 
-void jankblame_write_slices(Timeline *timeline, const char *process, int64_t frame)
+void jankblame_write_slices(Timeline *timeline, JankblameOptions options)
 {
-    bool is_found = false;
-    jank_judge_frames(timeline, (JankOptions){process, frame, put_rows, &is_found});
-    if (!is_found)
+    SliceTable table = {.over_ns = options.over_ns};
+    jank_judge_frames(timeline, (JankOptions){options.process, options.frame, put_rows, &table});
+    if (!table.has_frame)
         fail("%s has no frame %" PRId64
              "; take one from the column 'frame' of jankblame or of janksum -f",
-             process ? process : "the trace", frame);
+             options.process ? options.process : "the trace", options.frame);
 }

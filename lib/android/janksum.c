@@ -11,7 +11,9 @@ typedef struct {
     } key;
     const Process *process;
     int64_t frames, judged, janky, missed, stuffed;
-    bool has_timeline;
+    int64_t skipped;
+    double hitch_ns;
+    bool has_timeline, is_seen;
     Samples dur_ns, cpu_ns, overrun_ns;
 } FrameSum;
 
@@ -50,17 +52,18 @@ static void put_frame(void *context, const Frame *frame)
     tsv_put_int(frame->id);
     tsv_put_int(frame->range.ts);
     tsv_put_ms_if(!frame->is_cut, range_ns(frame->range));
-    tsv_put_ms_if(frame_cpu_ns(frame) >= 0, frame_cpu_ns(frame));
+    tsv_put_ms_if(frame->cpu_ns >= 0, frame->cpu_ns);
     tsv_put_ms_if(frame->has_budget, frame->budget_ns);
     tsv_put_ms_if(frame->has_budget, frame->overrun_ns);
     tsv_put_fixed(is_judged(frame) ? (double)frame->is_late : NAN, 0);
     tsv_put_cell(buffer_text(&frame->type_names));
+    tsv_put_int_or_none(frame->is_seen ? frame->skipped : ROW_NONE);
     tsv_end_row();
 }
 
-void janksum_write_frames(Timeline *timeline, const char *process)
+void janksum_write_frames(Timeline *timeline, JanksumOptions options)
 {
-    read_frames(&(Janksum){.timeline = timeline}, process, put_frame);
+    read_frames(&(Janksum){.timeline = timeline}, options.process, put_frame);
 }
 
 static void add_frame(void *context, const Frame *frame)
@@ -79,11 +82,14 @@ static void add_frame(void *context, const Frame *frame)
     sum->janky += frame->is_late;
     sum->missed += (frame->types & JANK_TYPE_APP) != 0;
     sum->stuffed += frame->types == JANK_TYPE_BUFFER_STUFFING;
+    sum->skipped += MIN(frame->skipped, INT32_MAX);
+    sum->hitch_ns += (double)frame->skipped * (double)frame->period_ns;
+    sum->is_seen |= frame->is_seen;
     sum->has_timeline |= !frame->is_estimate;
     if (!frame->is_cut)
         ARRAY_PUSH(&sum->dur_ns, (double)range_ns(frame->range));
-    if (frame_cpu_ns(frame) >= 0)
-        ARRAY_PUSH(&sum->cpu_ns, (double)frame_cpu_ns(frame));
+    if (frame->cpu_ns >= 0)
+        ARRAY_PUSH(&sum->cpu_ns, (double)frame->cpu_ns);
     if (frame->has_budget)
         ARRAY_PUSH(&sum->overrun_ns, (double)frame->overrun_ns);
 }
@@ -122,16 +128,29 @@ static void put_sum(FrameSum *sum)
     put_percentiles(&sum->overrun_ns);
 }
 
-void janksum_write_summary(Timeline *timeline, const char *process, int64_t every_ns)
+// An interval at either end of the trace is shorter than the others.
+static int64_t duration_ns(const Timeline *timeline, JanksumOptions options, int64_t ts)
 {
-    Janksum table = {.timeline = timeline, .every_ns = every_ns};
-    read_frames(&table, process, add_frame);
+    if (options.every_ns)
+        return range_overlap_ns(timeline->bounds,
+                                (Range){ts, ts + MIN(options.every_ns, RANGE_MAX_NS)});
+    return options.duration_ns ? options.duration_ns : range_ns(timeline->bounds);
+}
+
+void janksum_write_summary(Timeline *timeline, JanksumOptions options)
+{
+    Janksum table = {.timeline = timeline, .every_ns = options.every_ns};
+    read_frames(&table, options.process, add_frame);
     ARRAY_SORT(&table.sums, busiest_first);
-    tsv_write_header(every_ns ? JANKSUM_COLUMNS " ts" : JANKSUM_COLUMNS);
-    for (size_t i = 0; i < table.sums.count; i++) {
-        put_sum(&table.sums.items[i]);
-        if (every_ns)
-            tsv_put_int(table.sums.items[i].key.ts);
+    tsv_write_header(options.every_ns ? JANKSUM_FIRST_COLUMNS " ts" JANKSUM_HITCH_COLUMNS
+                                      : JANKSUM_COLUMNS);
+    for (FrameSum *sum = table.sums.items; sum < table.sums.items + table.sums.count; sum++) {
+        put_sum(sum);
+        if (options.every_ns)
+            tsv_put_int(sum->key.ts);
+        double seconds = (double)duration_ns(timeline, options, sum->key.ts) / 1e9;
+        tsv_put_int_or_none(sum->is_seen ? sum->skipped : ROW_NONE);
+        tsv_put_fixed(sum->is_seen && seconds > 0 ? sum->hitch_ns / NS_PER_MS / seconds : NAN, 3);
         tsv_end_row();
     }
     KEYED_FREE(&table.sums);

@@ -157,7 +157,7 @@ static void take_frame(void *context, const Frame *frame)
 {
     LaunchSearch *search = context;
     LaunchedProcess *process = ARRAY_AT(&search->processes, frame->process->number);
-    if (!frame->ui_thread || !frame->render_thread ||
+    if (!frame->ui_thread || !frame->render_thread || frame->ui_thread->process != frame->process ||
         (frame->token == NO_TOKEN && !thread_is_main(frame->ui_thread)))
         return;
     int64_t start_ts = MIN(frame->range.ts, frame->ui.ts);
@@ -170,12 +170,12 @@ static void take_frame(void *context, const Frame *frame)
             continue;
         if (launch->initial_ts == LAUNCH_NEVER) {
             launch->process = frame->process;
-            launch->initial_ts = frame->first_draw_end;
+            launch->initial_ts = frame->first_draw.end;
             launch->initial_frame = *frame;
             find_report(search, launch);
         }
-        if (launch->full_ts == LAUNCH_NEVER && frame->range.end > launch->report_ts) {
-            launch->full_ts = frame->first_draw_end;
+        if (launch->full_ts == LAUNCH_NEVER && frame->ui.end > launch->report_ts) {
+            launch->full_ts = frame->first_draw.end;
             launch->full_frame = *frame;
         }
     }

@@ -47,6 +47,8 @@ LandmarkType android_landmark(Text slice, int64_t *token)
         return LANDMARK_VIEW_DRAW;
     if (text_starts_with(slice, "waiting for GPU completion"))
         return LANDMARK_GPU_WAIT;
+    if (text_is(slice, "queueBuffer"))
+        return LANDMARK_QUEUE_BUFFER;
     bool is_of_launch = text_starts_with(slice, "launching") ||
                         text_starts_with(slice, "MetricsLogger:") ||
                         text_starts_with(slice, "reportFullyDrawn") ||
@@ -74,6 +76,11 @@ static const struct {
     {"GC: Wait For", MARKER_GC},
     {"WaitForGcToComplete", MARKER_GC},
     {"Full suspend check", MARKER_DETAIL},
+    {"FullSuspendCheck", MARKER_DETAIL},
+    {"Run checkpoint function", MARKER_DETAIL},
+    {"SuspendThreadBy", MARKER_DETAIL},
+    {"Suspending mutator threads", MARKER_DETAIL},
+    {"Mutator threads suspended", MARKER_DETAIL},
     {"mm_vmscan_direct_reclaim", MARKER_DETAIL},
     {"Choreographer#doFrame - resynced", MARKER_DETAIL},
     {"waiting for GPU completion", MARKER_GPU},
@@ -96,7 +103,8 @@ static Marker marker_of(Text slice)
         if (slice.data[0] == markers[i].prefix[0] && text_starts_with(slice, markers[i].prefix))
             return markers[i].marker;
     bool collects = text_ends_with(slice, " GC") &&
-                    (text_contains(slice, "concurrent") || text_contains(slice, " mark "));
+                    (text_contains(slice, "concurrent") || text_contains(slice, " mark ") ||
+                     text_contains(slice, "semispace"));
     return collects ? MARKER_GC : MARKER_NONE;
 }
 
@@ -163,6 +171,32 @@ Text android_layer_owner(Text layer)
     return text_from(owner, start);
 }
 
+bool android_is_compositor(const Process *process)
+{
+    enum { THREADS_SEARCHED = 64 };
+    Text name = process->name;
+    for (size_t i = 0; name.size == 0 && i < MIN(process->threads.count, THREADS_SEARCHED); i++)
+        name = thread_is_main(process->threads.items[i]) ? process->threads.items[i]->name : name;
+    return text_ends_with(name, "surfaceflinger");
+}
+
+bool android_is_animation_thread(Text thread)
+{
+    return text_lists("android.anim android.anim.lf android.ui", thread);
+}
+
+// "com.app/com.app.Main#0" or "BufferTX - ...", but not the input queues of the same name.
+bool android_is_layer_counter(Text name)
+{
+    size_t size = name.size;
+    while (size > 0 && name.data[size - 1] >= '0' && name.data[size - 1] <= '9')
+        size--;
+    bool is_numbered = size < name.size && text_ends_with(text_head(name, size), "#");
+    return (is_numbered || (text_contains(name, "/") && !text_contains(name, "#"))) &&
+           !text_contains(text_head(name, 3), ":") && !text_starts_with(name, "TX - ") &&
+           !text_starts_with(name, "QueuedBuffer - ");
+}
+
 static bool is_landmark(Text pattern)
 {
     int64_t token;
@@ -172,26 +206,41 @@ static bool is_landmark(Text pattern)
 static bool takes_counter(Text name)
 {
     return text_is(name, "VSYNC-app") || text_is(name, "cpufreq") ||
-           text_ends_with(name, " Max Freq Limit");
+           text_ends_with(name, " Max Freq Limit") || android_is_layer_counter(name) ||
+           text_starts_with(name, ANDROID_ANR_COUNTER) ||
+           text_starts_with(name, ANDROID_ANR_SUBJECT_COUNTER);
 }
 
-// The leaf's symbol or, where it has none, its library.
-static Text leaf_of(Text stack)
+static bool is_tracing_hook(Text symbol)
 {
-    size_t start = stack.size;
-    while (start > 0 && stack.data[start - 1] != ';')
-        start--;
-    Text leaf = text_from(stack, start);
-    size_t tick = text_find(leaf, "`");
-    if (tick == TEXT_NOT_FOUND)
-        return text_starts_with(leaf, "0x") ? TEXT("") : leaf;
-    Text symbol = text_from(leaf, tick + 1);
-    return text_starts_with(symbol, "0x") ? text_head(leaf, tick) : symbol;
+    static const char *const prefixes[] = {"__traceiter_", "perf_trace_", "trace_event_raw_event_",
+                                           "__bpf_trace_", "tracing_mark_write"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts_with(symbol, prefixes[i]))
+            return true;
+    return false;
+}
+
+// The leaf's symbol or, where it has none, its library. The time of a tracing hook counts for its
+// caller, and a sample that was taken as the thread left the CPU counts for nothing.
+static Text function_of(Text stack)
+{
+    Text function = TEXT("");
+    for (Text frame; text_split(&stack, ';', &frame);) {
+        size_t tick = text_find(frame, "`");
+        Text symbol = tick == TEXT_NOT_FOUND ? frame : text_from(frame, tick + 1);
+        if (is_tracing_hook(symbol))
+            return text_contains(symbol, "sched_switch") ? TEXT("") : function;
+        function = text_starts_with(symbol, "0x")
+                       ? text_head(frame, tick == TEXT_NOT_FOUND ? 0 : tick)
+                       : symbol;
+    }
+    return function;
 }
 
 TimelineRequest android_request(Kinds kinds)
 {
     return (TimelineRequest){kinds,       "dur tid state name pid timeline frame layer jank_type",
                              0,           takes_counter,
-                             is_landmark, leaf_of};
+                             is_landmark, function_of};
 }

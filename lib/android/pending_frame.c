@@ -88,18 +88,19 @@ void pending_frame_time_by_timeline(PendingFrame *pending)
         bool hides_delay = !pending->has_expected || frame->types & JANK_TYPE_RESYNCED;
         due_ts = MIN(due_ts, hides_delay ? pending->wanted_ts : frame->ui.ts);
     }
+    if (pending->tokens[1] != NO_TOKEN && pending->has_expected)
+        frame->resync_ns = MAX(pending->expected.ts - pending->wanted_ts - frame->period_ns, 0);
     frame->due_ts = MAX(due_ts, earliest_due(pending));
 }
 
 // The first tick at which the frame was wanted, or else the last one before it. 0 if none is near.
 static int64_t due_by_ticks(Ticks vsyncs, int64_t wanted_ts, int64_t start_ts, int64_t period_ns)
 {
-    size_t before_wanted = TRACK_COUNT_UNTIL(vsyncs.pages, vsyncs.track, Point, wanted_ts);
-    size_t before_start = TRACK_COUNT_UNTIL(vsyncs.pages, vsyncs.track, Point, start_ts);
+    size_t before_wanted = vsync_count_until(vsyncs, wanted_ts);
+    size_t before_start = vsync_count_until(vsyncs, start_ts);
     if (before_wanted < before_start)
-        return TRACK_AT(vsyncs.pages, vsyncs.track, Point, before_wanted).ts;
-    int64_t last_ts =
-        before_start ? TRACK_AT(vsyncs.pages, vsyncs.track, Point, before_start - 1).ts : 0;
+        return vsync_tick_ts(vsyncs, before_wanted);
+    int64_t last_ts = before_start ? vsync_tick_ts(vsyncs, before_start - 1) : 0;
     return start_ts - last_ts < period_ns ? last_ts : 0;
 }
 
@@ -120,9 +121,9 @@ void pending_frame_time_by_vsync(PendingFrame *pending, Ticks vsyncs, FrameRhyth
     int64_t start_ts = frame->ui.ts;
     frame->is_estimate = true;
     frame->id = frame->due_ts = start_ts;
-    int64_t period_ns = vsync_period_ns(vsyncs.pages, vsyncs.track, start_ts);
+    int64_t period_ns = vsync_period_ns(vsyncs, start_ts);
     if (period_ns == 0)
-        period_ns = vsync_period_ns(rhythm->pages, &rhythm->do_frames, start_ts);
+        period_ns = vsync_usual_gap_ns((Ticks){rhythm->pages, &rhythm->do_frames}, start_ts);
     if (period_ns > 0)
         rhythm->period_ns = period_ns;
     if (rhythm->period_ns == 0)
@@ -133,7 +134,7 @@ void pending_frame_time_by_vsync(PendingFrame *pending, Ticks vsyncs, FrameRhyth
     rhythm->due_ts = due_ts;
     frame->due_ts = MAX(due_ts, earliest_due(pending));
     frame->has_budget = true;
-    frame->budget_ns = rhythm->period_ns;
+    frame->budget_ns = frame->period_ns = rhythm->period_ns;
     frame->overrun_ns = frame->range.end - due_ts - frame->budget_ns;
     frame->is_late = frame->overrun_ns > 0;
 }

@@ -23,11 +23,6 @@ typedef struct {
     int64_t due_ts, period_ns;
 } FrameRhythm;
 
-typedef struct {
-    PageStore *pages;
-    Track *track;
-} Ticks;
-
 void pending_frame_add_row(PendingFrame *pending, const TimelineFrame *row, Text type_names);
 
 // Moves the timeline rows of a resynced frame's second token to its first.

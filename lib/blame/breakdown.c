@@ -38,14 +38,19 @@ static uint32_t step_for(Booking *booking, const PathPiece *piece, uint32_t pare
     return at;
 }
 
-// The start of a path: one for each phase and sort of thread, and one for earlier windows.
+// The start of a path: one for each phase and sort of thread, and one for earlier windows. Any
+// further thread that an owner's path goes through has one for its name.
 static uint32_t first_step(Booking *booking, const PathPiece *piece)
 {
     uint32_t sort = piece->cause == CAUSE_KNOCK_ON ? 3
                     : !piece->thread
                         ? 2
                         : engine_has_role(booking->engine, piece->thread, ROLE_RENDERER);
-    return step_for(booking, piece, UINT32_MAX - 4 * (uint32_t)piece->phase - sort, 0);
+    const Window *window = booking->window;
+    bool is_further = sort == 0 && window->owner && piece->thread != window->owner &&
+                      piece->thread != window->renderer;
+    return step_for(booking, piece, UINT32_MAX - 4 * (uint32_t)piece->phase - sort,
+                    is_further ? timeline_name(booking->engine->timeline, piece->thread->name) : 0);
 }
 
 static size_t add_call(Booking *booking, StepLevel level, Slice slice, Range range)
@@ -113,6 +118,7 @@ static void add_share(Breakdown *breakdown, const PathPiece *piece, uint32_t ste
         share->largest = culprit;
         share->thread = piece->thread;
         share->range = piece->range;
+        share->state = piece->walk ? piece->walk->piece.span.state : STATE_UNRECORDED;
     }
     const Slice *slice = piece->walk ? walk_step(piece->walk) : NULL;
     if (slice && range_ns(slice->range) > range_ns(share->slice)) {
@@ -160,6 +166,7 @@ static void book(void *context, const PathPiece *piece)
 void breakdown_add(Breakdown *breakdown, Engine *engine, const Window *window)
 {
     Booking booking = {.breakdown = breakdown, .engine = engine, .window = window};
+    breakdown->range = window->range;
     critical_path_follow(engine, window, book, &booking);
     free(booking.levels.items);
     free(booking.culprits.items);

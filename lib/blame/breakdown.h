@@ -36,6 +36,7 @@ typedef struct {
     Culprit largest; // of the pieces that add up to it
     Thread *thread;  // and where that piece is
     Range range;
+    ThreadState state;
     Range slice; // the longest instance of the step that has such a piece
     int32_t slice_tid;
     uint64_t last_added;
@@ -53,6 +54,7 @@ typedef struct {
 // It starts as {0}, with the flags that are wanted.
 typedef struct {
     bool keeps_shares, keeps_calls;
+    Range range; // of the last window
     ARRAY(Step) steps;
     Map step_of_path;
     CauseTimes phases[WINDOW_MAX_PHASES];

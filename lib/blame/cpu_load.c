@@ -87,6 +87,8 @@ Slowdown cpu_load_compare(const CpuLoad *load, const CpuLoad *usual)
             .stretch = mean(usual->work, usual->rated_ns) / mean(load->work, load->rated_ns),
             .cluster = busiest(load, home),
             .usual_cluster = home,
+            .khz = mean_khz(load, busiest(load, home)),
+            .usual_khz = mean_khz(usual, home),
         };
     // Clocks compare only within a cluster, and a bigger core than usual may make up for its clock.
     int cluster = busiest(load, CPU_LOAD_MAX_CLUSTERS);

@@ -71,8 +71,9 @@ static void follow(const Follower *follower, Segment segment)
     }
     int64_t behind_until = INT64_MIN;
     size_t kept = 0;
-    for (Walk walk =
-             walk_begin(follower->engine, segment.thread, segment.range, follower->window->open_ts);
+    for (Walk walk = walk_begin(
+             follower->engine, segment.thread, segment.range, follower->window->open_ts,
+             segment.thread == follower->window->owner ? follower->window->first_slice : 0);
          walk_next(&walk);) {
         const Piece *piece = &walk.piece;
         behind_until = earlier_end(follower, &walk, behind_until);

@@ -36,7 +36,7 @@ typedef struct {
     Marker (*marker)(Text pattern);
     ThreadRole (*role)(Text thread);
     LockMarker (*lock)(Text slice);
-    Text (*served_method)(Text slice); // of a server's slice; nothing for any other
+    Text (*served_method)(Text slice); // "IFoo::bar" of a server's slice, or nothing
 } Platform;
 
 // It starts with the first two set, and the rest 0.
@@ -44,6 +44,7 @@ typedef struct {
     Timeline *timeline;
     const Platform *platform;
     ARRAY(uint8_t) markers; // by pattern: its Marker, plus one
+    ARRAY(uint8_t) roles;   // by thread: its ThreadRole, plus one
     Map paths;              // numbers the paths of slices, the same in every window
     Buffer text;
 } Engine;
@@ -56,14 +57,27 @@ static inline Marker engine_marker(Engine *engine, Name pattern)
     return (Marker)(*known - 1);
 }
 
-static inline bool engine_has_role(const Engine *engine, const Thread *thread, ThreadRole role)
+// Whether any slice of the trace is one.
+static inline bool engine_has_marker(Engine *engine, Marker marker)
 {
-    return thread && engine->platform->role(thread->name) == role;
+    for (size_t i = 0; i < engine->timeline->patterns.count; i++)
+        if (engine_marker(engine, engine->timeline->patterns.items[i]) == marker)
+            return true;
+    return false;
+}
+
+static inline bool engine_has_role(Engine *engine, const Thread *thread, ThreadRole role)
+{
+    uint8_t *known = thread ? ARRAY_AT(&engine->roles, thread->number) : NULL;
+    if (known && *known == 0)
+        *known = (uint8_t)(engine->platform->role(thread->name) + 1);
+    return known && *known == role + 1;
 }
 
 static inline void engine_free(Engine *engine)
 {
     free(engine->markers.items);
+    free(engine->roles.items);
     map_free(&engine->paths);
     buffer_free(&engine->text);
 }

@@ -10,6 +10,7 @@ typedef struct {
     Engine *engine;
     const Breakdown *breakdown;
     const Verdict *verdict;
+    int more_decimals; // for a window of little time
 } Sentence;
 
 static inline double evidence_ms(int64_t ns)
@@ -35,6 +36,20 @@ void evidence_say_time(const Sentence *sentence, const char *of_what);
 
 // "; 20.1 ms of it waiting for a lock held by loader"
 void evidence_say_cause(const Sentence *sentence);
+
+// The guilty slice or thread, its time and the cause, for a window that has only one phase.
+void evidence_say_verdict(const Sentence *sentence);
+
+#define EVIDENCE_COLUMNS "slice cause culprit explained_pct evidence detail"
+
+// Adds those cells to a row, with what was said as the evidence, and empties the buffer.
+void evidence_put_verdict(const Sentence *sentence);
+
+// Warns of what the trace lacks, given the time that was booked as unknown.
+void evidence_warn_of_gaps(const Timeline *timeline, int64_t unknown_ns);
+
+// Says what to record, if the trace has no thread states for that range.
+void evidence_say_missing_states(const Sentence *sentence, Range range);
 
 // The name of a slice as it was recorded, without the id of a window. It lasts until the next call.
 Text evidence_slice_name(Engine *engine, const Slice *slice);

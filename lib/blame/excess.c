@@ -1,9 +1,11 @@
 #include "blame/excess.h"
 
-#include "base/stats.h"
+// At the same clock, no phone's smallest core is slower than its biggest by more than this.
+#define GREATEST_CORE_STRETCH 3.5
 
-// No phone's smallest core is slower than its biggest by more than this.
-#define GREATEST_CORE_STRETCH 6.0
+typedef struct {
+    double ratio, usual_ns;
+} StepStretch;
 
 int64_t excess_of_step(const Step *step, const Baseline *baseline, Cause cause)
 {
@@ -11,20 +13,32 @@ int64_t excess_of_step(const Step *step, const Baseline *baseline, Cause cause)
     return ns ? ns - baseline_step_ns(baseline, step->path, (int)cause) : 0;
 }
 
-// A slow core stretches all slices alike, so the median ignores the one that had more to do.
+static int by_ratio(const void *left, const void *right)
+{
+    return COMPARE(((const StepStretch *)left)->ratio, ((const StepStretch *)right)->ratio);
+}
+
+// How much longer the same work took here than on the peers' cores. A slow core stretches all
+// slices alike, so a median ignores one that had more to do. It is a median by time: many slices
+// last microseconds, and may have run before the thread moved.
 static double measured_stretch(const Breakdown *breakdown, const Baseline *baseline, int phase)
 {
-    Samples ratios = {0};
+    ARRAY(StepStretch) stretches = {0};
+    double half_ns = 0;
     for (size_t i = 0; i < breakdown->steps.count; i++) {
         const Step *step = &breakdown->steps.items[i];
         int64_t ns = step->phase == phase ? step->times.ns[CAUSE_COMPUTE] : 0;
-        int64_t usual_ns = ns ? baseline_step_ns(baseline, step->path, CAUSE_COMPUTE) : 0;
+        double usual_ns = ns ? (double)baseline_step_ns(baseline, step->path, CAUSE_COMPUTE) : 0;
         if (usual_ns > 0)
-            ARRAY_PUSH(&ratios, (double)ns / (double)usual_ns);
+            ARRAY_PUSH(&stretches, (StepStretch){(double)ns / usual_ns, usual_ns});
+        half_ns += usual_ns / 2;
     }
-    double stretch = ratios.count ? stats_median(ratios.items, ratios.count) : 1;
-    free(ratios.items);
-    return MIN(stretch, GREATEST_CORE_STRETCH);
+    ARRAY_SORT(&stretches, by_ratio);
+    double stretch = 1;
+    for (size_t i = 0; i < stretches.count && half_ns > 0; half_ns -= stretches.items[i++].usual_ns)
+        stretch = stretches.items[i].ratio;
+    free(stretches.items);
+    return stretch;
 }
 
 // Moves from compute what the usual work alone lost to a slower core or clock.
@@ -35,7 +49,8 @@ static void split_off_slowdown(Excess *excess, const Breakdown *breakdown, const
     CpuLoad load = breakdown_load(breakdown, phase);
     Slowdown slowdown = cpu_load_compare(&load, &usual);
     if (isnan(slowdown.stretch))
-        slowdown.stretch = measured_stretch(breakdown, baseline, phase);
+        slowdown.stretch = fmin(measured_stretch(breakdown, baseline, phase),
+                                GREATEST_CORE_STRETCH * fmax(slowdown.usual_khz / slowdown.khz, 1));
     excess->slowdowns[phase] = slowdown;
     int64_t *ns = excess->ns[phase];
     double usual_ns = (double)baseline_phase_ns(baseline, phase, CAUSE_COMPUTE);

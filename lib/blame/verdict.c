@@ -137,7 +137,8 @@ Verdict verdict_reach(const Breakdown *breakdown, const Baseline *baseline, Dead
     // If the excess over the peers is under half the overrun, the peers are nearly late too: rank
     // by total time.
     verdict.is_ordinary =
-        verdict.has_peers && 2 * excess.total_ns <= MAX(deadline.over_budget_ns, 0);
+        verdict.has_peers &&
+        (deadline.is_met || 2 * excess.total_ns <= MAX(deadline.over_budget_ns, 0));
     const Baseline *compared = verdict.is_ordinary ? &no_peers : baseline;
     if (verdict.is_ordinary)
         excess = excess_measure(breakdown, compared);

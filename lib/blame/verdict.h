@@ -10,6 +10,7 @@ typedef struct {
     int64_t overrun_ns;
     int64_t over_budget_ns;       // the part of the window that is examined, less its budget
     bool buffer_wait_is_knock_on; // an earlier window held the buffer
+    bool is_met;                  // so its largest part is wanted, and not its excess
 } Deadline;
 
 // Who accounts for the most of a cause.
@@ -41,6 +42,13 @@ enum { VERDICT_NO_PHASE = -1 };
 
 // The breakdown has its shares, and must outlive the verdict.
 Verdict verdict_reach(const Breakdown *breakdown, const Baseline *baseline, Deadline deadline);
+
+// The state that its cause stands for. A thread that collects garbage itself runs.
+static inline const char *verdict_state(const Verdict *verdict)
+{
+    bool collects = verdict->cause == CAUSE_GC && verdict->suspect.share.state == STATE_RUNNING;
+    return cause_state(collects ? CAUSE_COMPUTE : verdict->cause);
+}
 
 // The guilty slice, or NULL.
 static inline const Slice *verdict_slice(const Verdict *verdict)

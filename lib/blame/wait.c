@@ -10,6 +10,21 @@ static Thread *waker_of(Engine *engine, const Piece *piece)
                : NULL;
 }
 
+// Outside any slice a thread is more likely idle, unless it woke that server as it fell asleep.
+static bool may_have_called(Engine *engine, const Piece *piece, Thread *server)
+{
+    Timeline *timeline = engine->timeline;
+    if (piece->level->step)
+        return true;
+    if (engine_has_role(engine, piece->thread, ROLE_SERVER))
+        return false;
+    Range run = states_at(timeline, piece->thread, piece->span.range.ts - 1).range;
+    Span span = states_at(timeline, server, run.end);
+    for (; span.range.ts > run.ts && span.waker != piece->thread->tid;)
+        span = states_at(timeline, server, span.range.ts - 1);
+    return span.waker == piece->thread->tid && span.range.end <= run.end;
+}
+
 static Cause cause_of_sleep(Engine *engine, const Piece *piece)
 {
     switch (piece->level->marker) {
@@ -27,10 +42,12 @@ static Cause cause_of_sleep(Engine *engine, const Piece *piece)
     }
     if (piece->span.state == STATE_UNRECORDED)
         return CAUSE_UNKNOWN;
-    const Thread *waker = waker_of(engine, piece);
+    Thread *waker = waker_of(engine, piece);
     if (waker && waker->process == piece->thread->process)
         return engine_has_role(engine, waker, ROLE_COLLECTOR) ? CAUSE_GC : CAUSE_SLEEP;
-    return engine_has_role(engine, waker, ROLE_SERVER) ? CAUSE_BINDER : CAUSE_SLEEP;
+    return engine_has_role(engine, waker, ROLE_SERVER) && may_have_called(engine, piece, waker)
+               ? CAUSE_BINDER
+               : CAUSE_SLEEP;
 }
 
 Cause wait_cause(Engine *engine, const Piece *piece)
@@ -71,14 +88,33 @@ static Text foreign_process(const Thread *waiter, const Thread *thread)
     return text_equal(name, thread->name) ? TEXT("") : name;
 }
 
+// A name that every app has a thread of, or that the waiter has too, says nothing by itself.
 static Culprit thread_culprit(Engine *engine, const Piece *piece, Thread *thread)
 {
     if (!thread)
         return (Culprit){0};
-    return (Culprit){.name = label(engine, thread->name, "tid", thread->tid),
-                     .thread = thread,
-                     .process =
-                         timeline_name(engine->timeline, foreign_process(piece->thread, thread))};
+    Timeline *timeline = engine->timeline;
+    Text process = foreign_process(piece->thread, thread);
+    bool is_namesake = thread != piece->thread && thread->name.size > 0 &&
+                       text_equal(thread->name, piece->thread->name);
+    if (!is_namesake && !(process.size > 0 && engine_has_role(engine, thread, ROLE_RENDERER)))
+        return (Culprit){label(engine, thread->name, "tid", thread->tid),
+                         timeline_name(timeline, process),
+                         0,
+                         thread->tid,
+                         thread,
+                         0};
+    engine->text.size = 0;
+    buffer_append(&engine->text,
+                  thread->process == piece->thread->process ? TEXT("another ") : TEXT(""));
+    buffer_append(&engine->text, thread->name);
+    if (thread->process && thread->process->name.size > 0) {
+        buffer_append(&engine->text, TEXT(" of "));
+        buffer_append(&engine->text, thread->process->name);
+    }
+    return (Culprit){.name = timeline_name(timeline, buffer_text(&engine->text)),
+                     .tid = thread->tid,
+                     .thread = thread};
 }
 
 static void add_functions(Timeline *timeline, const Piece *piece, Culprits *culprits)
@@ -93,6 +129,20 @@ static void add_functions(Timeline *timeline, const Piece *piece, Culprits *culp
     }
 }
 
+typedef struct {
+    Engine *engine;
+    const Piece *piece;
+    Culprits *culprits;
+} CpuHolders;
+
+static void add_cpu_holder(void *context, Thread *thread, int64_t ns)
+{
+    const CpuHolders *holders = context;
+    Culprit culprit = thread_culprit(holders->engine, holders->piece, thread);
+    culprit.weight = ns;
+    ARRAY_PUSH(holders->culprits, culprit);
+}
+
 // The trace does not show a thread's queue: it is taken for that of the CPU that it was thrown off
 // or, after a sleep, of the one that it got.
 static void add_cpu_holders(Engine *engine, const Piece *piece, Culprits *culprits)
@@ -101,41 +151,68 @@ static void add_cpu_holders(Engine *engine, const Piece *piece, Culprits *culpri
     Span run = states_at(timeline, piece->thread, piece->span.range.ts - 1);
     if (run.state != STATE_RUNNING)
         run = states_at(timeline, piece->thread, piece->span.range.end);
-    if (run.cpu < 0)
-        return;
-    Track *turns = &timeline->cpus.items[run.cpu].turns;
-    size_t started = TRACK_COUNT_UNTIL(&timeline->pages, turns, CpuTurn, piece->range.ts);
-    Range left = piece->range; // the turns of a damaged trace may overlap
-    for (size_t i = started - (started > 0); i < turns->count; i++) {
-        CpuTurn turn = TRACK_AT(&timeline->pages, turns, CpuTurn, i);
-        if (turn.ts >= left.end)
-            break;
-        Span held = states_at(timeline, turn.thread, turn.ts);
-        if (held.cpu != run.cpu || range_overlap_ns(held.range, left) == 0)
-            continue;
-        ARRAY_PUSH(culprits, thread_culprit(engine, piece, turn.thread));
-        ARRAY_LAST(culprits)->weight = range_overlap_ns(held.range, left);
-        left.ts = held.range.end;
-    }
+    if (run.cpu >= 0)
+        states_of_cpu(timeline, run.cpu, piece->range, add_cpu_holder,
+                      &(CpuHolders){engine, piece, culprits});
 }
 
+static bool is_monitor(Engine *engine, const Thread *thread, uint32_t position)
+{
+    return position < thread->slices.count &&
+           engine_marker(engine, thread_slice(engine->timeline, thread, position).pattern) ==
+               MARKER_MONITOR;
+}
+
+static LockMarker lock_at(Engine *engine, const Thread *thread, uint32_t position)
+{
+    Slice slice = thread_slice(engine->timeline, thread, position);
+    return engine->platform->lock(thread_slice_name(engine->timeline, &slice));
+}
+
+// The kernel keeps only the start or the end of a long name.
+static bool may_be_owner(const Thread *waiter, const Thread *thread, Text name)
+{
+    if (!thread || (thread->process && waiter->process && thread->process != waiter->process))
+        return false;
+    size_t size = MIN(thread->name.size, name.size);
+    return text_equal(thread->name, text_head(name, size)) ||
+           text_equal(thread->name, text_from(name, name.size - size));
+}
+
+// A monitor's slice has the method, and a number that may be no tid. Each slice in it has the tid
+// of an owner.
 static Culprit lock_owner(Engine *engine, const Piece *piece)
 {
     Timeline *timeline = engine->timeline;
-    Slice marked = thread_slice(timeline, piece->thread, piece->level->marked);
-    LockMarker lock = engine->platform->lock(thread_slice_name(timeline, &marked));
-    Thread *owner = timeline_thread(timeline, lock.owner_tid, piece->range.ts);
+    Thread *waiter = piece->thread;
+    uint32_t inner = piece->level->marked;
+    uint32_t outer = thread_slice(timeline, waiter, inner).parent;
+    if (!is_monitor(engine, waiter, inner) || !is_monitor(engine, waiter, outer))
+        outer = inner;
+    if (outer == inner && is_monitor(engine, waiter, inner + 1) &&
+        thread_slice(timeline, waiter, inner + 1).parent == outer)
+        inner++;
+    int64_t tid = lock_at(engine, waiter, inner).owner_tid;
+    LockMarker lock = lock_at(engine, waiter, outer);
+    Thread *owner = timeline_thread(timeline, tid, piece->range.ts);
+    Thread *waker = waker_of(engine, piece);
+    if (inner == outer && lock.owner.size > 0 && !may_be_owner(waiter, owner, lock.owner))
+        owner = may_be_owner(waiter, waker, lock.owner) ? waker : NULL;
     // The kernel's name is the one that other tables have, though the marker's may be longer.
-    Culprit culprit = {.name = label(engine, owner && owner->name.size ? owner->name : lock.owner,
-                                     "tid", lock.owner_tid),
-                       .thread = owner};
-    if (!culprit.name)
-        culprit = thread_culprit(engine, piece, waker_of(engine, piece));
+    Culprit culprit = {
+        .name = label(engine, owner && owner->name.size ? owner->name : lock.owner, "tid", tid),
+        .thread = owner,
+        .tid = owner                                    ? owner->tid
+               : inner != outer || lock.owner.size == 0 ? (int32_t)MIN(tid, INT32_MAX)
+                                                        : 0};
+    if (!culprit.name || (owner && text_equal(owner->name, waiter->name)))
+        culprit = thread_culprit(engine, piece, owner ? owner : waker);
     culprit.process = 0;
     culprit.task = timeline_name(timeline, lock.method);
     return culprit;
 }
 
+// "IFoo::bar" becomes "IFoo.bar", as a lock's method is written.
 static Name served_method(Engine *engine, Thread *server, Range call)
 {
     Timeline *timeline = engine->timeline;
@@ -143,9 +220,15 @@ static Name served_method(Engine *engine, Thread *server, Range call)
         Slice slice = thread_slice(timeline, server, i);
         if (slice.range.ts >= call.end)
             break;
-        if (engine->platform->served_method(timeline_text(timeline, slice.pattern)).size > 0)
-            return timeline_name(
-                timeline, engine->platform->served_method(thread_slice_name(timeline, &slice)));
+        if (engine->platform->served_method(timeline_text(timeline, slice.pattern)).size == 0)
+            continue;
+        Text method = engine->platform->served_method(thread_slice_name(timeline, &slice));
+        Text rest = text_from(method, text_find(method, "::"));
+        engine->text.size = 0;
+        buffer_append(&engine->text, text_head(method, method.size - rest.size));
+        buffer_append(&engine->text, text_skip(&rest, "::") ? TEXT(".") : TEXT(""));
+        buffer_append(&engine->text, rest);
+        return timeline_name(timeline, buffer_text(&engine->text));
     }
     return 0;
 }
@@ -160,6 +243,8 @@ static Culprit binder_server(Engine *engine, const Piece *piece)
     Culprit culprit = thread_culprit(engine, piece, server);
     if (server && server->process)
         culprit.name = label(engine, server->process->name, "pid", server->process->pid);
+    if (!server && call.peer > 0)
+        culprit = (Culprit){.name = label(engine, TEXT(""), "tid", call.peer), .tid = call.peer};
     culprit.process = 0;
     if (server && is_marked)
         culprit.task = served_method(engine, server, call.range);

@@ -9,11 +9,18 @@ typedef struct {
     Name name;      // a thread, a process or a function
     Name process;   // that of a thread, where it tells more
     Name task;      // the method or slice that it was in
+    int32_t tid;    // of `thread`, which a marker may tell alone; or 0
     Thread *thread; // the one that was waited for, or NULL
     int64_t weight; // nanoseconds or, for compute, samples
 } Culprit;
 
 typedef ARRAY(Culprit) Culprits;
+
+// Whether the wait goes on in the culprit's thread. One that holds a CPU waits for nothing.
+static inline bool wait_is_for_thread(Cause cause, const Culprit *culprit)
+{
+    return culprit->thread && cause != CAUSE_CONTENTION;
+}
 
 // From its state, its markers and its waker.
 Cause wait_cause(Engine *engine, const Piece *piece);

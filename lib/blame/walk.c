@@ -6,10 +6,11 @@ static void mark(SliceLevel *level, Marker marker, uint32_t position)
         if (!level->is_system)
             level->awaits_buffer = marker == MARKER_BUFFER_WAIT;
         level->is_system = true;
+        level->is_dequeuing |= marker == MARKER_BUFFER_WAIT;
     } else if (marker == MARKER_ALLOCATION) {
         level->awaits_buffer = false;
-    } else if (marker > MARKER_ALLOCATION && level->marker != MARKER_MONITOR) {
-        // The slice inside a monitor's repeats it with less detail.
+    } else if (marker > MARKER_ALLOCATION &&
+               (level->marker != MARKER_MONITOR || marker == MARKER_MONITOR)) {
         level->marker = marker;
         level->marked = position;
         level->is_system |= marker == MARKER_GC;
@@ -26,13 +27,16 @@ static void enter(Walk *walk, uint32_t position)
     Marker marker = engine_marker(walk->engine, slice.pattern);
     level.slice = slice;
     level.end = MIN(level.end, slice.range.end);
-    if (marker < MARKER_DETAIL && !level.is_system)
+    // Dequeuing says more than the system's step around it.
+    if (marker < MARKER_DETAIL &&
+        (!level.is_system || (marker == MARKER_BUFFER_WAIT && !level.is_dequeuing)))
         level.step = walk->levels.count;
     mark(&level, marker, position);
     ARRAY_PUSH(&walk->levels, level);
 }
 
-Walk walk_begin(Engine *engine, Thread *thread, Range range, int64_t open_from_ts)
+Walk walk_begin(Engine *engine, Thread *thread, Range range, int64_t open_from_ts,
+                uint32_t first_slice)
 {
     Timeline *timeline = engine->timeline;
     Walk walk = {
@@ -43,8 +47,8 @@ Walk walk_begin(Engine *engine, Thread *thread, Range range, int64_t open_from_t
     ARRAY_RESERVE(&walk.levels, 16);
     ARRAY_PUSH(&walk.levels, (SliceLevel){.end = INT64_MAX});
     ARRAY(uint32_t) open = {0};
-    for (uint32_t at = thread_slice_at(timeline, thread, range.ts); at != SLICE_NONE;
-         at = thread_slice(timeline, thread, at).parent)
+    for (uint32_t at = thread_slice_at(timeline, thread, range.ts);
+         at != SLICE_NONE && at >= first_slice; at = thread_slice(timeline, thread, at).parent)
         ARRAY_PUSH(&open, at);
     while (open.count > 0)
         enter(&walk, open.items[--open.count]);
@@ -74,8 +78,12 @@ bool walk_next(Walk *walk)
         }
         enter(walk, (uint32_t)walk->next_slice);
     }
-    if (piece->span.range.end <= ts)
+    if (piece->span.range.end <= ts) {
         piece->span = states_at(timeline, piece->thread, ts);
+        if (piece->span.ends_in_a_run &&
+            states_was_woken_early(timeline, piece->thread, &piece->span))
+            piece->span.state = STATE_RUNNABLE;
+    }
     piece->level = ARRAY_LAST(&walk->levels);
     piece->range = (Range){ts, MIN(MIN(end, piece->level->end), piece->span.range.end)};
     return true;

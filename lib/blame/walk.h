@@ -1,7 +1,7 @@
 // Cuts a range of one thread's time into pieces, in each of which the thread is in one state and
 // in the same slices.
 //
-//     for (Walk walk = walk_begin(engine, thread, range, 0); walk_next(&walk);)
+//     for (Walk walk = walk_begin(engine, thread, range, 0, 0); walk_next(&walk);)
 //         ns[walk.piece.span.state] += range_ns(walk.piece.range);
 #ifndef BLAME_WALK_H
 #define BLAME_WALK_H
@@ -11,12 +11,12 @@
 // An open slice, and what holds inside it.
 typedef struct {
     Slice slice;
-    int64_t end;     // no later than that of the slice around it
-    size_t step;     // the position of the innermost level that is a step, or 0
-    Marker marker;   // the innermost of those that tell what the thread waits for
-    uint32_t marked; // the position of that slice on the thread
-    bool is_system;  // all slices inside are the system's
-    bool awaits_buffer;
+    int64_t end;                      // no later than that of the slice around it
+    size_t step;                      // the position of the innermost level that is a step, or 0
+    Marker marker;                    // the innermost of those that tell what the thread waits for
+    uint32_t marked;                  // the position of that slice on the thread
+    bool is_system;                   // all slices inside are the system's
+    bool is_dequeuing, awaits_buffer; // it is in a MARKER_BUFFER_WAIT, and not to allocate
 } SliceLevel;
 
 typedef struct {
@@ -35,8 +35,10 @@ typedef struct {
     Piece piece;
 } Walk;
 
-// A slice that never ended counts only if it began at `open_from_ts` or later.
-Walk walk_begin(Engine *engine, Thread *thread, Range range, int64_t open_from_ts);
+// A slice that never ended counts only if it began at `open_from_ts` or later. Those before the
+// position `first_slice` do not count.
+Walk walk_begin(Engine *engine, Thread *thread, Range range, int64_t open_from_ts,
+                uint32_t first_slice);
 
 // Moves to the next piece. After the last it frees the walk, and returns false.
 bool walk_next(Walk *walk);

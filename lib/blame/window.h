@@ -33,6 +33,8 @@ typedef struct {
     int64_t idle_ts;
     // A slice that began before this and never ended has lost its end, and does not count.
     int64_t open_ts;
+    // The position of the owner's outermost slice that counts.
+    uint32_t first_slice;
     // Buffers are there, so a wait for one is a wait for the compositor.
     bool has_buffers;
 } Window;
@@ -40,7 +42,8 @@ typedef struct {
 // Makes it that thread's range, and keeps its memory. A window ends with free(path.items).
 static inline void window_of_thread(Window *window, Thread *thread, Range range)
 {
-    *window = (Window){.range = range, .path = {window->path.items, 0, window->path.capacity}};
+    *window = (Window){
+        .range = range, .path = {window->path.items, 0, window->path.capacity}, .owner = thread};
     ARRAY_PUSH(&window->path, (Segment){.thread = thread, .range = range});
 }
 

@@ -4,7 +4,7 @@
 #define STORAGE_SORTER_H
 
 #include "base/spool.h"
-#include "storage/tournament.h"
+#include "base/tournament.h"
 
 typedef struct {
     int64_t ts;

@@ -1,8 +1,13 @@
 // Every table that sums up a run. To add one, write a function that calls its analysis as its
 // filter does, and give it an entry below; summary.h explains the fields.
+#include "android/hangblame.h"
 #include "android/jankblame.h"
 #include "android/janksum.h"
+#include "android/names.h"
+#include "android/startblame.h"
 #include "android/startsum.h"
+#include "blame/sliceblame.h"
+#include "blame/waitsum.h"
 #include "gpu/gpuagg.h"
 #include "import/import.h"
 #include "memory/memsum.h"
@@ -13,6 +18,8 @@
 #include "stack/views.h"
 #include "summary/rows.h"
 #include "summary/worst.h"
+#include "timeline/cpusum.h"
+#include "timeline/slicesum.h"
 #include "trace/print.h"
 
 static void write_rows(const SummaryInput *input)
@@ -51,24 +58,59 @@ static void write_start(const SummaryInput *input)
     startsum_write(input->timeline, NULL);
 }
 
+static void write_launch(const SummaryInput *input)
+{
+    startblame_write_rows(input->timeline, (StartblameOptions){0});
+}
+
+static void write_hangs(const SummaryInput *input)
+{
+    hangblame_write(input->timeline, NULL, HANGBLAME_LEAST_NS);
+}
+
+static void write_slices(const SummaryInput *input)
+{
+    slicesum_write(input->timeline, (SlicesumOptions){0});
+}
+
+// The '?' stands for a '#', which a makefile would take for a comment.
+#define DO_FRAME "Choreographer?doFrame"
+
+static void write_do_frames(const SummaryInput *input)
+{
+    Engine engine = android_engine(input->timeline);
+    sliceblame_write_sums(&engine, (InstanceChoice){.slice = DO_FRAME}, BY_ALL);
+}
+
+static void write_waits(const SummaryInput *input)
+{
+    Engine engine = android_engine(input->timeline);
+    waitsum_write(&engine, (WaitsumOptions){.causes = waitsum_causes(NULL)});
+}
+
+static void write_cpu(const SummaryInput *input)
+{
+    cpusum_write(input->timeline, NULL, CPUSUM_BY_PROCESS);
+}
+
 static void write_frames(const SummaryInput *input)
 {
-    janksum_write_summary(input->timeline, NULL, 0);
+    janksum_write_summary(input->timeline, (JanksumOptions){0});
 }
 
 static void write_times(const SummaryInput *input)
 {
-    janksum_write_frames(input->timeline, NULL);
+    janksum_write_frames(input->timeline, (JanksumOptions){0});
 }
 
 static void write_causes(const SummaryInput *input)
 {
-    jankblame_write_causes(input->timeline, NULL, 0);
+    jankblame_write_causes(input->timeline, (JankblameOptions){0});
 }
 
 static void write_jank(const SummaryInput *input)
 {
-    jankblame_write_frames(input->timeline, NULL);
+    jankblame_write_frames(input->timeline, (JankblameOptions){0});
 }
 
 static void write_gpu(const SummaryInput *input)
@@ -137,6 +179,12 @@ const Summary summary_list[] = {
      .key = "package type", .measures = "ttid_ms ttfd_ms", .title = "launch",
      .kept = "ttid_ms ttfd_ms", .headlines = "ttid_ms ttfd_ms"},
 
+    {"launch", "startblame", "Why did launches take that long?", STARTBLAME_COLUMNS,
+     OF_TIMELINE(write_launch), .after = "start", .signature = "package type time_ms share_pct ts",
+     .shown = "phase slice cause culprit time_ms",
+     .key = "package type phase slice cause culprit reason", .measures = "time_ms",
+     .is_additive = true},
+
     {"frames", "janksum", "How smooth was it?", JANKSUM_COLUMNS, OF_TIMELINE(write_frames),
      .signature = "process frames janky jank_pct",
      .shown = "process frames janky cpu_p50_ms cpu_p90_ms", .key = "process",
@@ -163,6 +211,33 @@ const Summary summary_list[] = {
 
     {"worst", "jankblame -x FRAME", "What did the worst frames wait for?", JANKBLAME_SLICE_COLUMNS,
      OF_TIMELINE(worst_write), .after = "jank"},
+
+    {"doframe", "sliceblame -s " DO_FRAME, "Where did the UI thread's time go, over all frames?",
+     SLICEBLAME_COLUMNS, OF_TIMELINE(write_do_frames), .after = "frames",
+     .signature = "process thread window count time_ms",
+     .shown = "count slice cause culprit time_ms",
+     .key = "process thread window slice cause culprit", .measures = "time_ms",
+     .is_additive = true},
+
+    {"hangs", "hangblame", "When did an app not answer, and why?", HANGBLAME_COLUMNS,
+     OF_TIMELINE(write_hangs), .signature = "dur_ms process thread type cause evidence",
+     .shown = "dur_ms type cause evidence", .key = "process type cause", .measures = "dur_ms",
+     .is_additive = true},
+
+    {"slices", "slicesum", "Which slices took the time?", SLICESUM_COLUMNS,
+     OF_TIMELINE(write_slices), .signature = "slice count total_ms self_ms",
+     .shown = "thread slice count total_ms self_ms p90_ms", .key = "process thread slice",
+     .measures = "total_ms self_ms p50_ms p90_ms count"},
+
+    {"waits", "waitsum", "What did threads wait for?", WAITSUM_COLUMNS, OF_TIMELINE(write_waits),
+     .signature = "cause culprit method count total_ms", .shown = "thread count total_ms detail",
+     .key = "process thread cause culprit method", .measures = "total_ms count",
+     .is_additive = true},
+
+    {"cpu", "cpusum", "Which processes took the CPUs?", CPUSUM_COLUMNS, OF_TIMELINE(write_cpu),
+     .signature = "cpu_ms runnable_ms share_pct threads wakeups",
+     .shown = "process cpu_ms runnable_ms share_pct", .key = "process thread cluster",
+     .measures = "cpu_ms runnable_ms wakeups", .is_additive = true},
 
     {"gpu", "gpuagg", "What kept the GPU busy?", GPUAGG_COLUMNS, .from_trace = write_gpu,
      .from_exports = write_gpu, .schemas = "gpu-counter-value metal-gpu-counter-intervals",

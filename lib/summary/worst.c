@@ -31,8 +31,9 @@ void worst_write(const SummaryInput *input)
     for (size_t i = 0; i < rows.count && count < WORST_COUNT; i++) {
         if (text_lists("knock-on buffer-stuffing", sheet_text(&jank, rows.items[i], "cause")))
             continue;
-        jankblame_write_slices(input->timeline, pid.data,
-                               (int64_t)sheet_number(&jank, rows.items[i], "frame"));
+        jankblame_write_slices(input->timeline,
+                               (JankblameOptions){pid.data, .frame = (int64_t)sheet_number(
+                                                                &jank, rows.items[i], "frame")});
         count++;
     }
     if (count == 0)

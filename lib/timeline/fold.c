@@ -39,11 +39,25 @@ static bool is_letter(char c)
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
+// An app is installed under /data/app/~~RANDOM==/PACKAGE-RANDOM==/, with new parts in each build.
+static size_t install_id_size(Text text, char last)
+{
+    enum { BASE64_SIZE = 22 };
+    if ((last != '~' && last != '-') || !text_starts_with(text_from(text, BASE64_SIZE), "=="))
+        return 0;
+    for (size_t i = 0; i < BASE64_SIZE; i++)
+        if (!is_letter(text.data[i]) && !is_digit(text.data[i]) && text.data[i] != '-' &&
+            text.data[i] != '_')
+            return 0;
+    return BASE64_SIZE + 2;
+}
+
 void fold_name(Buffer *out, Text name)
 {
     char last = ' ';
     for (Text rest = text_trim(name); rest.size > 0;) {
-        size_t size = id_size(rest, !is_letter(last) && last != '*');
+        size_t size = install_id_size(rest, last);
+        size = size ? size : id_size(rest, !is_letter(last) && last != '*');
         char c = (char)(size ? '*' : rest.data[0]);
         if (c != last || (c != ' ' && c != '*'))
             buffer_append_char(out, c);

@@ -151,13 +151,16 @@ static void take_slice(Loader *loader, const Row *row)
         timeline->thread_slices.end =
             MAX(timeline->thread_slices.end, row_range(row, row->ts + 1).end);
     thread = thread ? thread : track_of(loader, row);
+
     Name pattern = pattern_of(loader, row->slice.name);
     uint8_t *use = ARRAY_AT(&loader->patterns, pattern);
-    if (*use == PATTERN_NEW)
+    if (*use == PATTERN_NEW) {
+        ARRAY_PUSH(&timeline->patterns, pattern);
         *use = loader->request.is_landmark &&
                        loader->request.is_landmark(timeline_text(timeline, pattern))
                    ? PATTERN_LANDMARK
                    : PATTERN_PLAIN;
+    }
     if (*use == PATTERN_LANDMARK)
         *TRACK_ADD(&timeline->pages, &timeline->landmarks, Landmark) =
             (Landmark){row->ts, thread->number, thread->slices.count};

@@ -47,6 +47,7 @@ void states_add(Timeline *timeline, Thread *thread, const Row *row)
     char first = record->letters[0];
     thread->has_ended = first == 'X' || first == 'Z' || first == 'x';
     thread->states_end = row_range(row, thread->has_ended ? row->ts : INT64_MAX).end;
+    timeline->has_io_waits |= row->state.io_wait != FLAG_UNKNOWN;
     timeline->has_wakers |= row->state.waker != ROW_NONE;
     timeline->states.end = MAX(timeline->states.end, row_range(row, row->ts).end);
 }
@@ -105,4 +106,40 @@ bool states_was_woken_by(Timeline *timeline, const Span *sleep, Thread *other)
     return states_is_awake(last.state) ||
            (last.state == STATE_SLEEPING &&
             last.range.ts > MAX(sleep->range.ts, sleep->range.end - WAKER_SLACK_NS));
+}
+
+void states_of_cpu(Timeline *timeline, int32_t cpu, Range range,
+                   void (*take)(void *context, Thread *thread, int64_t ns), void *context)
+{
+    Track *turns = &timeline->cpus.items[cpu].turns;
+    size_t started = TRACK_COUNT_UNTIL(&timeline->pages, turns, CpuTurn, range.ts);
+    for (size_t i = started - (started > 0); i < turns->count; i++) {
+        CpuTurn turn = TRACK_AT(&timeline->pages, turns, CpuTurn, i);
+        if (turn.ts >= range.end)
+            break;
+        Span held = states_at(timeline, turn.thread, turn.ts);
+        if (held.cpu != cpu || range_overlap_ns(held.range, range) == 0)
+            continue;
+        take(context, turn.thread, range_overlap_ns(held.range, range));
+        range.ts = held.range.end; // the turns of a damaged trace may overlap
+    }
+}
+
+static void add_ns(void *context, Thread *thread, int64_t ns)
+{
+    (void)thread;
+    *(int64_t *)context += ns;
+}
+
+bool states_was_woken_early(Timeline *timeline, Thread *thread, const Span *sleep)
+{
+    enum { MOST_IDLE_PART = 10 };
+    if (!timeline->has_wakers || !sleep->ends_in_a_run ||
+        (sleep->state != STATE_SLEEPING && sleep->state != STATE_UNINTERRUPTIBLE))
+        return false;
+    int32_t cpu = states_at(timeline, thread, sleep->range.end).cpu;
+    int64_t busy_ns = 0;
+    if (cpu >= 0)
+        states_of_cpu(timeline, cpu, sleep->range, add_ns, &busy_ns);
+    return range_ns(sleep->range) - busy_ns <= range_ns(sleep->range) / MOST_IDLE_PART;
 }

@@ -50,6 +50,14 @@ static inline bool states_is_awake(ThreadState state)
 // Adds the time that the thread spent in each state.
 void states_sum(Timeline *timeline, Thread *thread, Range range, int64_t ns[STATE_COUNT]);
 
+// A thread may be woken just before it leaves the CPU, and then shows as asleep while it waits for
+// one. Such a sleep has no waker, and the CPU that ends it is busy throughout.
+bool states_was_woken_early(Timeline *timeline, Thread *thread, const Span *sleep);
+
+// Calls `take` with each thread that ran on the CPU in that range, and for how long.
+void states_of_cpu(Timeline *timeline, int32_t cpu, Range range,
+                   void (*take)(void *context, Thread *thread, int64_t ns), void *context);
+
 // Whether that thread ended the sleep. Without wakers, it did if it was awake just before.
 bool states_was_woken_by(Timeline *timeline, const Span *sleep, Thread *other);
 

@@ -40,6 +40,7 @@ void timeline_free(Timeline *timeline)
     free(timeline->threads.items);
     free(timeline->processes.items);
     free(timeline->cpus.items);
+    free(timeline->patterns.items);
     free(timeline->counters.items);
     map_free(&timeline->thread_of_tid);
     map_free(&timeline->process_of_pid);

@@ -83,10 +83,11 @@ typedef struct {
     Map thread_of_tid, process_of_pid; // the newest of each
     ARRAY(Cpu) cpus;
     ARRAY(Counter) counters;
+    ARRAY(Name) patterns; // of all slices, each once
     Track landmarks, frames;
     Range bounds;                // of the trace or, without its meta rows, of the rows
     Range states, thread_slices; // the time in which these were recorded; {0} if they were not
-    bool has_wakers, has_loss;
+    bool has_io_waits, has_wakers, has_loss;
 } Timeline;
 
 static inline Text timeline_text(const Timeline *timeline, Name name)
@@ -103,6 +104,11 @@ static inline Name timeline_name(Timeline *timeline, Text cell)
 static inline bool thread_is_main(const Thread *thread)
 {
     return thread->process && thread->tid == thread->process->pid && !thread->is_track;
+}
+
+static inline Text thread_process_name(const Thread *thread)
+{
+    return thread->process ? thread->process->name : TEXT("");
 }
 
 // The thread that had this tid at `ts`, or NULL.

@@ -89,7 +89,6 @@ static bool next_line(TableReader *reader, Text *line)
         return false;
     Text rest = *line;
     if (rest.data[0] == '#' && text_skip(&rest, "#error:")) {
-        tsv_pass_failure_on();
         rest = text_trim(text_head(rest, FAIL_MESSAGE_SIZE));
         tsv_fail(&reader->row, "an earlier stage failed: %.*s", (int)rest.size, rest.data);
     }

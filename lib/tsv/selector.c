@@ -52,6 +52,13 @@ bool selector_matches(Selector *selector, Text name, int64_t id)
     return matches;
 }
 
+bool selector_matches_once(Selector *selector, Text name)
+{
+    bool matches = !selector->pattern || matches_name(selector, name);
+    selector->has_matched |= matches;
+    return matches;
+}
+
 void selector_require_match(const Selector *selector)
 {
     if (!selector->pattern || selector->has_matched)

@@ -25,6 +25,9 @@ void selector_prefer_equal(Selector *selector, Text name);
 // `name` is a cell. Each distinct name is held against the glob once.
 bool selector_matches(Selector *selector, Text name, int64_t id);
 
+// The same for a name that may never come again, which is not kept.
+bool selector_matches_once(Selector *selector, Text name);
+
 // Fails, with the nearest of the names that it was shown, if none matched.
 void selector_require_match(const Selector *selector);
 

@@ -1,6 +1,6 @@
 // Keeps the earliest of some queues' next times. Of equal times, the lowest queue wins.
-#ifndef STORAGE_TOURNAMENT_H
-#define STORAGE_TOURNAMENT_H
+#ifndef BASE_TOURNAMENT_H
+#define BASE_TOURNAMENT_H
 
 #include <stdint.h>
 #include <string.h>

@@ -1,0 +1,31 @@
+#include "android/hangblame.h"
+
+#include "android/names.h"
+#include "import/import.h"
+#include "tsv/writer.h"
+
+int main(int argc, char **argv)
+{
+    const char *process = NULL;
+    const char *over = NULL;
+    const CliOption options[] = {
+        {'p', "process", "PROCESS", "only this process: a name, glob or pid", .value = &process},
+        {0, "over", "DUR", "the shortest hang (default: 250ms)", .value = &over},
+        {0},
+    };
+    const Cli cli = {
+        .name = "hangblame",
+        .synopsis = "[-p PROCESS] [--over DUR] [FILE ...]",
+        .summary = "Tells when an app's main thread did not answer, and why.",
+        .example = "hangblame --over 100ms trace.pftrace",
+        .options = options,
+    };
+    Words files = cli_parse(&cli, argc, argv);
+    int64_t least_ns = over ? cli_duration("--over", over) : HANGBLAME_LEAST_NS;
+    Source *source = import_open(files);
+    Timeline *timeline = timeline_load(source, android_request(ANDROID_THREAD_KINDS));
+    hangblame_write(timeline, process, least_ns);
+    timeline_free(timeline);
+    source_close(source);
+    return tsv_finish();
+}
