@@ -1,6 +1,6 @@
 # make fuzz                   every libFuzzer target, with sanitizers, for FUZZ_SECONDS each
 # make fuzz-NAME              one of them
-# make fuzz FUZZ_RUNS=20000   a seeded round of that many inputs instead, as in CI
+# make fuzz FUZZ_RUNS=1000    a seeded round of that many inputs instead, as in CI
 #
 # An input that fails is left in $(BUILD)/fuzz. Fix the fault, and keep it in tests/fuzz/found.
 
@@ -23,9 +23,14 @@ fuzzer:
 	@$(MAKE) -s $(JOBS) BUILD=$(FUZZ) CC=clang WARNINGS= CFLAGS="$(FUZZ_CFLAGS)" $(FUZZ)/targets
 
 # The seeds are the fixtures, and what the command tests give to the programs.
+# An earlier `make test` with TABTRACE_SEEDS=folder has collected those already.
 $(FUZZ)/seeds: | fuzzer
 	@rm -rf $@.part && mkdir -p $@.part/inputs
+ifdef TABTRACE_SEEDS
+	@cp -R "$$TABTRACE_SEEDS/." $@.part/inputs
+else
 	@TABTRACE_SEEDS=$@.part/inputs $(MAKE) -s $(JOBS) RESULTS=$@.part $(SEED_TESTS:%=test-%) >/dev/null
+endif
 	@$(PYTHON) -B tests/tools/sort-seeds $@.part
 	@mv $@.part $@
 

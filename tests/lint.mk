@@ -1,5 +1,6 @@
-# make lint     every checker, over all code and pages
-# make format   rewrites the C and Python files in the house style
+# make lint        every checker, over all code and pages
+# make lint-deep   the C files again, with the static analyzer's full search, which takes minutes
+# make format      rewrites the C and Python files in the house style
 
 C_SOURCES := $(wildcard filters/*.c tests/*/*.c) $(LIB_SOURCES)
 C_HEADERS := $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
@@ -10,12 +11,19 @@ PYTHON_TOOLS = $(call with_first_line,python) $(shell find tests/tools -name '*.
 PYTHON_FILES = $(sort $(PYTHON_TOOLS) $(shell find tests -name '*.py'))
 C_STAMPS := $(C_SOURCES:%=$(BUILD)/lint/%.ok)
 
-.PHONY: lint lint-all lint-format lint-c lint-shell lint-man lint-python lint-includes \
+# The steps that the analyzer may take in a function. With its own limit of 225000 it takes over four
+# times as long to reach the same blocks, by more paths.
+ANALYZER_STEPS := 30000
+
+.PHONY: lint lint-deep lint-all lint-format lint-c lint-shell lint-man lint-python lint-includes \
 	lint-symbols format
 
 lint:
 	@$(MAKE) -s -k $(JOBS) lint-all
 	@echo "lint: clean"
+
+lint-deep:
+	@$(MAKE) -s -k $(JOBS) lint-c BUILD=$(BUILD)/deep ANALYZER_STEPS=225000
 
 lint-all: lint-format lint-includes lint-shell lint-man lint-python lint-symbols lint-c
 
@@ -26,8 +34,9 @@ lint-c: $(C_STAMPS)
 
 $(C_STAMPS): $(BUILD)/lint/%.ok: % .clang-tidy | $(GENERATED)
 	@mkdir -p $(@D)
-	$(COMPILE) -Werror -MMD -MP -MT $@ -MF $@.d -c -o $@.o $<
-	clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(WARNINGS) >$@.log 2>&1 || \
+	$(COMPILE) -g0 -Werror -MMD -MP -MT $@ -MF $@.d -c -o $@.o $<
+	clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(WARNINGS) \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS) >$@.log 2>&1 || \
 		{ cat $@.log; exit 1; }
 	@touch $@
 

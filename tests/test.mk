@@ -1,7 +1,7 @@
 # make test             every test; CORPUS names the folder of real traces, if there is one
 # make test-NAME        tests/command/test_NAME.py alone
 # make unit-NAME        tests/unit/NAME_test.c alone
-# make test-sanitized   every test, under AddressSanitizer and UBSan
+# make test-sanitized   the tests of the C code, under AddressSanitizer and UBSan
 # make test-threads     those of the threaded reader, under ThreadSanitizer
 
 CORPUS ?= ../shared/corpus
@@ -14,6 +14,12 @@ UNIT_PROGRAMS := $(UNIT_NAMES:%=$(BUILD)/unit/%_test)
 UNIT_TESTS := $(UNIT_NAMES:%=unit-%)
 COMMAND_TESTS := $(patsubst tests/command/test_%.py,test-%,$(wildcard tests/command/test_*.py))
 
+# These test scripts and tools, which are the same in a sanitized build.
+SCRIPT_ONLY_TESTS := test-android_capture test-compat
+
+# Generated inputs, which the sanitized builds share with the usual one.
+export TABTRACE_GENERATED ?= $(abspath $(BUILD))/test-inputs
+
 RESULTS := $(BUILD)/results
 RUN_TEST = TABTRACE_BUILD="$(abspath $(BUILD))" TABTRACE_CORPUS="$(abspath $(CORPUS))" \
 	$(PYTHON) -B tests/tools/run-test --result $(RESULTS)/$@
@@ -24,11 +30,12 @@ test:
 	@tests/tools/install-packages build test
 	@rm -rf $(RESULTS)
 	@$(MAKE) -s $(JOBS) all $(UNIT_PROGRAMS)
-	@$(MAKE) -s -k $(JOBS) $(UNIT_TESTS) $(COMMAND_TESTS); status=$$?; \
-		tests/tools/add-results $(RESULTS)/* && exit $$status
+	@$(MAKE) -s -k $(JOBS) $(UNIT_TESTS) $(filter-out $(LEFT_OUT),$(COMMAND_TESTS)); \
+		status=$$?; tests/tools/add-results $(RESULTS)/* && exit $$status
 
 test-sanitized:
-	@TABTRACE_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)"
+	@TABTRACE_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)" \
+		LEFT_OUT="$(SCRIPT_ONLY_TESTS)"
 
 test-threads:
 	@TABTRACE_SANITIZED=1 $(MAKE) -s $(JOBS) test-pftrace_files BUILD=$(BUILD)/threads \

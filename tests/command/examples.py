@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from support import DEMO, ENVIRONMENT, FIXTURES, ROOT, TOOLS, CommandTest
+from support import DEMO, ENVIRONMENT, FIXTURES, ROOT, CommandTest
 
 PAGES = sorted((ROOT / "man").glob("*.[1-9]"))
 SAMPLES = ["trace.pftrace", "gpu-counter-value.xml", "gpu-counter-info.xml", "time-profile.xml"]
@@ -26,5 +26,5 @@ class ExampleTest(CommandTest):
         shutil.copytree(FIXTURES / "examples", self.folder)
         for name in SAMPLES:
             shutil.copy(DEMO / name, self.folder)
-        self.write("game.pftrace", self.succeeds([TOOLS / "make-game-trace"]).bytes)
+        self.write("game.pftrace", self.generate("make-game-trace"))
         return {"PATH": f"{self.folder / 'bin'}:{ENVIRONMENT['PATH']}"}

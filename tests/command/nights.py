@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from support import BUILD, DEMO, FIXTURES, TOOLS, CommandTest, parse_table
+from support import BUILD, DEMO, FIXTURES, CommandTest, parse_table
 
 RECIPES = BUILD / "share" / "tabtrace"
 LAUNCHES = FIXTURES / "examples" / "launches.systrace"
@@ -38,14 +38,13 @@ class NightTest(CommandTest):
 
     def record(self, build, seeds, options="--seconds 2"):
         """Simulates a run of the scenario `scroll` for each seed."""
-        (self.folder / "traces" / build).mkdir(parents=True)
-        commands = [
-            [TOOLS / "make-jank-trace", f"traces/{build}/scroll-{run:02}", "--seed", seed]
-            + f"--noise 0.2 {options}".split()
-            for run, seed in enumerate(seeds, 1)
-        ]
+
+        def simulate(run, seed):
+            words = [f"scroll-{run:02}", "--seed", seed, "--noise", 0.2, *options.split()]
+            self.generate("make-jank-trace", *words, into=f"traces/{build}")
+
         with ThreadPoolExecutor(2) as pool:
-            list(pool.map(self.succeeds, commands))
+            list(pool.map(simulate, range(1, len(seeds) + 1), seeds))
 
     def add(self, name, sample):
         return self.write(f"traces/{name}", sample.read_bytes())

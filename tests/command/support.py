@@ -1,6 +1,10 @@
 """What the command tests share: running the programs, and building and reading tables."""
 
+import contextlib
+import functools
+import hashlib
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -15,6 +19,7 @@ CORPUS = Path(os.environ.get("TABTRACE_CORPUS", ROOT.parent / "shared" / "corpus
 TOOLS = ROOT / "tests" / "tools"
 FIXTURES = ROOT / "tests" / "fixtures"
 DEMO = FIXTURES / "demo"
+GENERATED = Path(os.environ.get("TABTRACE_GENERATED", BUILD / "test-inputs"))
 SANITIZED = "TABTRACE_SANITIZED" in os.environ
 
 ENVIRONMENT = {
@@ -54,6 +59,12 @@ def keep_as_seed(command, data):
         program = command.split()[0] if isinstance(command, str) else Path(command[0]).name
         name = f"{Path(program).name}-{zlib.crc32(data):08x}"
         Path(os.environ["TABTRACE_SEEDS"], name).write_bytes(data)
+
+
+@functools.cache
+def generators_digest():
+    sources = sorted([*TOOLS.glob("make-*"), *TOOLS.glob("*/*.py")])
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
 class Result:
@@ -100,6 +111,24 @@ class CommandTest(unittest.TestCase):
         result = self.run_command(command, stdin, env)
         self.assertEqual(result.status, 0, result.stderr)
         return result
+
+    def generate(self, tool, *arguments, into="."):
+        """Gives a generator's stdout, and puts the files that it wrote in a folder.
+
+        Generating takes longer than most tests, so every build and run shares the result."""
+        words = [tool, *map(str, arguments)]
+        kept = GENERATED / hashlib.sha256(repr([generators_digest(), words]).encode()).hexdigest()
+        if not kept.exists():
+            GENERATED.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=GENERATED) as scratch:
+                files = Path(scratch, "new", "files")
+                files.mkdir(parents=True)
+                line = shlex.join([str(TOOLS / tool), *words[1:]])
+                self.succeeds(f"cd {shlex.quote(str(files))} && {line} >../stdout")
+                with contextlib.suppress(OSError):  # another test made it meanwhile
+                    files.parent.rename(kept)
+        shutil.copytree(kept / "files", self.folder / into, dirs_exist_ok=True)
+        return (kept / "stdout").read_bytes()
 
     def rows(self, command, stdin=b"", env=None):
         return self.succeeds(command, stdin, env).rows

@@ -2,7 +2,7 @@ import random
 import statistics
 
 from instruments import cell, export
-from support import DEMO, TOOLS, CommandTest, parse_table, table
+from support import DEMO, CommandTest, parse_table, table
 
 VALUES = "counter_id value accelerator_id ts"
 PERFETTO = "kind ts dur name value unit id gpu"
@@ -30,7 +30,7 @@ class Gpuagg(CommandTest):
         self.assertEqual(rows[11]["counter"], "GPU Last Level Cache Limiter")
 
     def test_a_generated_export_with_refs_and_shuffled_names(self):
-        self.succeeds([TOOLS / "make-gpu-export", ".", 500])
+        self.generate("make-gpu-export", ".", 500)
         result = self.succeeds("xct2tsv info.xml > info; xct2tsv < value.xml | gpuagg -n info")
         truth = parse_table((self.folder / "truth.tsv").read_text())
         self.assert_agrees(result.rows, truth, "counter")

@@ -13,7 +13,7 @@ class PlantedFaultTest(CommandTest):
         counts, totals = Counter(), Counter()
         for seed, options in enumerate(runs, 1):
             options += f" --seed {seed} --noise 0.2 --jank-rate 0.3"
-            self.succeeds([TOOLS / "make-jank-trace", "t", *options.split()])
+            self.generate("make-jank-trace", "t", *options.split())
             verdicts = self.succeeds("pftrace2tsv t.pftrace | jankblame").stdout
             for row in self.rows([TOOLS / "score-jank", "t.jank.tsv"], verdicts):
                 counts[row["measure"]] += int(row["count"])

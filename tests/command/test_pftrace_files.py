@@ -7,10 +7,12 @@ import struct
 import zipfile
 import zlib
 from collections import Counter
+from itertools import groupby
+from operator import itemgetter
 
 from jank_sim.wire import varint
 from packets import TraceTest, bundle, encode, event, mark, started, trace
-from support import DEMO, SANITIZED, TOOLS, parse_table
+from support import DEMO, SANITIZED, parse_table
 
 TRACE = DEMO / "trace.pftrace"
 ONLY_AN_ERROR = r"\A#error: .*\n\Z"
@@ -34,21 +36,21 @@ class CorpusTest(TraceTest):
         for path in sorted(self.corpus("perfetto").glob("*trace*")):
             whole = self.succeeds("pftrace2tsv", path)
             self.assertEqual(whole.stderr, "", path.name)
-            rows = whole.rows
-            times = [int(row["ts"]) for row in rows if row["ts"]]
-            self.assertEqual(times, sorted(times), path.name)
-            for kind in {row["kind"] for row in rows}:
+            header, *rows = (line.split("\t") for line in whole.stdout.split("\n")[:-1])
+            self.assertEqual({len(row) for row in rows}, {len(header)})
+            times = [int(row[1]) for row in rows if row[1]]
+            self.assertEqual((header[:2], times), (["kind", "ts"], sorted(times)), path.name)
+            for kind, group in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
                 with self.subTest(trace=path.name, kind=kind):
-                    alone = self.rows(f"pftrace2tsv -k {kind}", path)
-                    wanted = Counter(
-                        tuple(row[name] for name in alone[0]) for row in rows if row["kind"] == kind
-                    )
-                    self.assertTrue(Counter(tuple(row.values()) for row in alone) == wanted)
+                    alone = self.succeeds(f"pftrace2tsv -k {kind}", path).stdout.split("\n")
+                    cells = itemgetter(*map(header.index, alone[0].split("\t")))
+                    wanted = Counter("\t".join(cells(row)) for row in group)
+                    self.assertTrue(Counter(alone[1:-1]) == wanted)
 
 
 class SimulatedTest(TraceTest):
     def convert(self, options, kinds="sched,state,slice,frame,loss"):
-        self.succeeds([TOOLS / "make-jank-trace", "t", "--seconds", "1", *options.split()])
+        self.generate("make-jank-trace", "t", "--seconds", "1", *options.split())
         return self.succeeds(f"pftrace2tsv -k {kinds} t.pftrace")
 
     def test_compression_changes_nothing(self):
@@ -112,13 +114,13 @@ class ContainerTest(TraceTest):
             self.assertTrue(piped.bytes == wanted, size)
 
     def test_any_number_of_threads_gives_the_same_bytes(self):
-        data = self.succeeds([TOOLS / "make-wide-trace", "threads", "20000"]).bytes
+        data = self.generate("make-wide-trace", "threads", "20000")
         wanted = self.succeeds("pftrace2tsv --threads 1", data).bytes
         for threads in (2, 3, 16):
             self.assertTrue(self.succeeds(f"pftrace2tsv --threads {threads}", data).bytes == wanted)
 
     def test_rows_that_close_long_after_they_opened(self):
-        data = self.succeeds([TOOLS / "make-wide-trace", "threads", "80000"]).bytes
+        data = self.generate("make-wide-trace", "threads", "80000")
         lines = self.succeeds("pftrace2tsv -k state -c tid,ts,dur", data).stdout.splitlines()
         ends = {}
         for tid, ts, dur in (line.split("\t") for line in lines[1:]):
@@ -276,7 +278,7 @@ class BadInputTest(TraceTest):
         self.assertRegex(result.stdout, ONLY_AN_ERROR)
 
     def test_a_temporary_file_that_fills_the_disk_is_reported_once(self):
-        self.write("t", self.succeeds([TOOLS / "make-wide-trace", "threads", "20000"]).bytes)
+        self.write("t", self.generate("make-wide-trace", "threads", "20000"))
         small_disk = "trap '' XFSZ; ulimit -f 1500"
         for threads in (1, 2):
             command = f"{small_disk}; pftrace2tsv --threads {threads} -k sched,state t"

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from figures import cells, micros
-from support import FIXTURES, TOOLS, CommandTest, parse_table
+from support import FIXTURES, CommandTest, parse_table
 
 RAIL_TRACES = "api32_startup_warm", "pixel7_3min_rails", "pixel8_speedtest_rails_battery"
 
@@ -47,7 +47,7 @@ class RealPhones(CommandTest):
 
 class SyntheticPhones(CommandTest):
     def simulate(self, options):
-        self.succeeds([TOOLS / "make-jank-trace", "sim", "--seconds", "3", *options.split()])
+        self.generate("make-jank-trace", "sim", "--seconds", "3", *options.split())
         self.succeeds("pftrace2tsv -k cpu,process,sched,counter,rail,energy <sim.pftrace >sim.tsv")
 
     def check_rails(self):
@@ -85,7 +85,7 @@ class SyntheticPhones(CommandTest):
                 self.check_packages()
 
     def test_the_generator_of_rails(self):
-        trace = self.succeeds([TOOLS / "make-rail-trace", 55, "--rails", 5]).bytes
+        trace = self.generate("make-rail-trace", 55, "--rails", 5)
         self.assertEqual(
             cells(self.rows("pftrace2tsv | railsum", trace), "samples avg_mw peak_mw"),
             [f"11 {20 * n}.000 {30 * n}.000" for n in range(5, 0, -1)],
