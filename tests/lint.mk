@@ -16,7 +16,7 @@ C_STAMPS := $(C_SOURCES:%=$(BUILD)/lint/%.ok)
 ANALYZER_STEPS := 30000
 
 .PHONY: lint lint-deep lint-all lint-format lint-c lint-shell lint-man lint-python lint-includes \
-	lint-symbols format
+	lint-types lint-symbols format
 
 lint:
 	@$(MAKE) -s -k $(JOBS) lint-all
@@ -25,7 +25,7 @@ lint:
 lint-deep:
 	@$(MAKE) -s -k $(JOBS) lint-c BUILD=$(BUILD)/deep ANALYZER_STEPS=225000
 
-lint-all: lint-format lint-includes lint-shell lint-man lint-python lint-symbols lint-c
+lint-all: lint-format lint-includes lint-types lint-shell lint-man lint-python lint-symbols lint-c
 
 lint-format:
 	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
@@ -41,7 +41,10 @@ $(C_STAMPS): $(BUILD)/lint/%.ok: % .clang-tidy | $(GENERATED)
 	@touch $@
 
 lint-includes:
-	@tests/tools/check-includes $(filter lib/%,$(C_SOURCES) $(C_HEADERS))
+	@tests/tools/check-includes lib
+
+lint-types:
+	@tests/tools/check-types lib
 
 # Of two functions with one name in an archive, the linker silently takes the first.
 lint-symbols: $(LIBRARY)

@@ -15,7 +15,7 @@ UNIT_TESTS := $(UNIT_NAMES:%=unit-%)
 COMMAND_TESTS := $(patsubst tests/command/test_%.py,test-%,$(wildcard tests/command/test_*.py))
 
 # These test scripts and tools, which are the same in a sanitized build.
-SCRIPT_ONLY_TESTS := test-android_capture test-compat
+SCRIPT_ONLY_TESTS := test-android_capture test-compat test-lint_tools
 
 # Generated inputs, which the sanitized builds share with the usual one.
 export TABTRACE_GENERATED ?= $(abspath $(BUILD))/test-inputs
