@@ -20,9 +20,11 @@ BREW := $(if $(filter Darwin,$(shell uname)),$(shell brew --prefix 2>/dev/null))
 PKG := $(if $(BREW),PKG_CONFIG_PATH="$$PKG_CONFIG_PATH:$(BREW)/opt/libxml2/lib/pkgconfig") \
 	$(PKG_CONFIG) --silence-errors
 INCLUDES := -Ilib -isystem $(BUILD)/generated $(if $(BREW),-isystem $(BREW)/include) \
-	$(patsubst -I%,-isystem %,$(shell $(PKG) --cflags libxml-2.0 libprotobuf-c zlib libzstd))
+	$(patsubst -I%,-isystem %,$(shell $(PKG) --cflags libxml-2.0 libprotobuf-c zlib libzstd \
+	libutf8proc))
 BASE_LIBS := $(if $(BREW),-L$(BREW)/lib) $(shell $(PKG) --libs libxml-2.0 libprotobuf-c zlib libzstd) \
 	-lcsv -lm -pthread
+UNICODE_LIBS := $(shell $(PKG) --libs libutf8proc)
 
 # Fused multiply-add would give an Arm machine other last digits than an x86 one.
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -ffp-contract=off -pthread
@@ -49,6 +51,8 @@ MAN_SECTIONS := 1 5 7
 MAKEFLAGS += --no-print-directory
 
 all: $(FILTERS) $(SCRIPTS) $(SHARED)
+
+$(BUILD)/bin/tsvview: EXTRA_LIBS = $(UNICODE_LIBS)
 
 $(FILTERS): $(BUILD)/bin/%: $(BUILD)/obj/filters/%.o $(LIBRARY)
 	@mkdir -p $(@D)

@@ -38,7 +38,7 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzzer $(FUZZ)/seeds
 	@tests/tools/fuzz $(FUZZ) $* $(if $(FUZZ_RUNS),--runs $(FUZZ_RUNS),--seconds $(FUZZ_SECONDS))
 
 # Only the make that `fuzzer` starts builds this.
-$(BUILD)/targets: EXTRA_LIBS = -fsanitize=fuzzer
+$(BUILD)/targets: EXTRA_LIBS = -fsanitize=fuzzer $(UNICODE_LIBS)
 $(BUILD)/targets: CPPFLAGS += $(if $(filter tests/%,$<),,$(SANDBOXED))
 $(BUILD)/targets: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/fuzz/*.c filters/*.c)) $(LIBRARY)
 	$(LINK)

@@ -41,6 +41,7 @@ FILTERS = {
     "tsvcheck budgets.tsv": "before/1.frames.tsv",
     "tsv2csv": "trace.tsv",
     "tsvplot": "folded.tsv",
+    "tsvview": "trace.tsv",
 }
 SCRIPTS = {
     "xct-export app.trace hitches": None,
@@ -109,8 +110,8 @@ class EndingTest(ExampleTest):
             self.assertEqual(status, 1)
             self.assert_refused("cut")
 
-        larger_in_tmpdir = ("tsvplot", "stack-annotate")
-        self.each({c: s for c, s in FILTERS.items() if not c.startswith(larger_in_tmpdir)}, check)
+        left_out = ("tsvplot", "stack-annotate", "tsvview")  # larger in TMPDIR, or no table
+        self.each({c: s for c, s in FILTERS.items() if not c.startswith(left_out)}, check)
 
     def test_an_unwritable_tmpdir_is_named_or_not_needed(self):
         def check(command, source):

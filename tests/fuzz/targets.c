@@ -9,7 +9,7 @@
 
 Main main_freqsum, main_gpuagg, main_jankblame, main_janksum, main_memsum, main_pftrace2tsv,
     main_railblame, main_railsum, main_stacksum, main_startsum, main_tsv2csv, main_tsvcheck,
-    main_tsvcmp, main_tsvstat, main_xct2tsv, main_xctoc;
+    main_tsvcmp, main_tsvstat, main_tsvview, main_xct2tsv, main_xctoc;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -86,6 +86,8 @@ static void fuzz_tables(Text input)
     drop(RUN(startsum, "", input));
     drop(RUN(tsv2csv, "", input));
     drop(RUN(tsvstat, "-g name value", input));
+    drop(RUN(tsvview, "--width 20", input));
+    drop(RUN(tsvview, "--width 60 -s ts", input));
 }
 
 static void fuzz_budgets(Text input)
