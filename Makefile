@@ -37,8 +37,10 @@ LIB_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(LIB_SOURCES)) $(GENERATED:.c=.o
 LIBRARY := $(BUILD)/libtabtrace.a
 FILTERS := $(patsubst filters/%.c,$(BUILD)/bin/%,$(wildcard filters/*.c))
 
-# In pipelines/, a file at the top with no suffix is a script. All else is data for share/.
-PIPELINE_FILES := $(patsubst pipelines/%,%,$(shell find pipelines -type f))
+# In pipelines/, a file at the top with no suffix is a script. All else is data for share/, but for
+# what serves only the build.
+PIPELINE_FILES := $(filter-out completions/% packaging/%,\
+	$(patsubst pipelines/%,%,$(shell find pipelines -type f)))
 SCRIPT_NAMES := $(foreach f,$(PIPELINE_FILES),$(if $(findstring .,$f)$(findstring /,$f),,$f))
 SHARED_NAMES := $(filter-out $(SCRIPT_NAMES),$(PIPELINE_FILES))
 SCRIPTS := $(SCRIPT_NAMES:%=$(BUILD)/bin/%)
@@ -115,11 +117,12 @@ dist:
 
 deb: all
 	@rm -rf $(BUILD)/deb
-	@$(MAKE) install DESTDIR=$(BUILD)/deb/debian/tabtrace PREFIX=/usr >/dev/null
+	@$(MAKE) install DESTDIR=$(BUILD)/deb/debian/tabtrace PREFIX=/usr \
+		ZSH_COMPLETIONS=share/zsh/vendor-completions >/dev/null
 	@tests/tools/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
 
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard tests/*.mk)
+include pipelines/completions/completions.mk $(wildcard tests/*.mk)
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

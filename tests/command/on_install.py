@@ -14,7 +14,7 @@ COMMIT = "git init -q && git add -A && git -c user.name=test -c user.email= comm
 
 
 def files_in(folder):
-    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
 
 
 class InstallTest(TourTest):
@@ -33,13 +33,17 @@ class InstallTest(TourTest):
         env = {"SOURCES": str(self.sources), "SCRATCH": str(self.scratch)}
         return self.succeeds(f'umask 077 && cd "$SOURCES" && {line}', env=env)
 
-    def check_installed(self, prefix, page_suffix=""):
+    def check_installed(self, prefix, page_suffix="", zsh_folder="site-functions"):
         """With the sources gone, all is there for everyone, and works from another folder."""
         shutil.rmtree(self.sources)
         pages = {f"share/man/man{page.suffix[1:]}/{page.name}{page_suffix}" for page in PAGES}
         programs = {f"bin/{page.stem}" for page in PAGES if page.suffix == ".1"}
         data = [path for path in (ROOT / "pipelines").rglob("*.*") if path.is_file()]
+        data = [path for path in data if path.parent.name not in ("completions", "packaging")]
         shared = {f"share/tabtrace/{path.relative_to(ROOT / 'pipelines')}" for path in data}
+        names = ["tabtrace", *(Path(program).name for program in programs)]
+        shared |= {f"share/bash-completion/completions/{name}" for name in names}
+        shared.add(f"share/zsh/{zsh_folder}/_tabtrace")
         self.assertEqual(files_in(prefix), pages | programs | shared)
         for path in prefix.rglob("*"):
             mode = 0o755 if path.is_dir() or path.parent.name == "bin" else 0o644
@@ -72,7 +76,7 @@ class InstallTest(TourTest):
         dpkg = ["dpkg", f"--root={root}", f"--log={root}/log", "--force-depends,not-root,bad-path"]
         # A minimal system may be set to leave out the manual.
         self.succeeds([*dpkg, "--path-include=*", "--install", package])
-        self.check_installed(root / "usr", ".gz")
+        self.check_installed(root / "usr", ".gz", "vendor-completions")
         self.succeeds([*dpkg, "--purge", "tabtrace"])
         self.assertEqual(files_in(root / "usr"), set())
 
