@@ -4,6 +4,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "base/sniff.h"
 
@@ -55,10 +56,29 @@ static Progress step_zstd(Decompressor *layer, Text packed, char *bytes, size_t 
     ZSTD_inBuffer in = {packed.data, packed.size, 0};
     ZSTD_outBuffer out = {bytes, size, 0};
     size_t result = ZSTD_decompressStream(layer->zstd, &out, &in);
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+        fail("%s: out of memory for decompression; decompress it first", layer->input.name);
+    if (ZSTD_getErrorCode(result) == ZSTD_error_dictionary_wrong)
+        fail("%s: this was compressed with a dictionary; decompress it first, with zstd -d -D",
+             layer->input.name);
     if (ZSTD_isError(result))
         fail_corrupt(layer, ZSTD_getErrorName(result));
     layer->between_streams = result == 0;
     return (Progress){in.pos, out.pos};
+}
+
+// Tape, dd and tar fill a file's last block with zeros. No stream starts with one.
+static void skip_padding(Input *source)
+{
+    for (;;) {
+        Text bytes = input_peek(source, 1);
+        size_t count = 0;
+        while (count < bytes.size && bytes.data[count] == '\0')
+            count++;
+        if (count == 0)
+            return;
+        input_skip(source, count);
+    }
 }
 
 static size_t produce_unpacked(Input *input, char *bytes, size_t size)
@@ -66,6 +86,8 @@ static size_t produce_unpacked(Input *input, char *bytes, size_t size)
     Decompressor *layer = (Decompressor *)input;
     bool is_single = layer->codec == CODEC_ZLIB || layer->codec == CODEC_DEFLATE;
     for (;;) {
+        if (layer->between_streams && !is_single)
+            skip_padding(input->source);
         Text packed = input_peek(input->source, 1);
         if (layer->between_streams && (packed.size == 0 || is_single))
             return 0;
@@ -94,9 +116,25 @@ static void release(Input *input)
         inflateEnd(&layer->zlib);
 }
 
-Input *decompress(Input *source, Codec codec)
+static bool start_zlib(Decompressor *layer)
 {
     enum { EITHER_HEADER = MAX_WBITS + 32, NO_HEADER = -MAX_WBITS };
+    int header = layer->codec == CODEC_DEFLATE ? NO_HEADER : EITHER_HEADER;
+    return inflateInit2(&layer->zlib, header) == Z_OK;
+}
+
+// By default the library refuses the windows of zstd --long=28 and above. A window takes memory
+// only as it fills.
+static bool start_zstd(Decompressor *layer)
+{
+    layer->zstd = ZSTD_createDStream();
+    int most = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound;
+    return layer->zstd &&
+           !ZSTD_isError(ZSTD_DCtx_setParameter(layer->zstd, ZSTD_d_windowLogMax, most));
+}
+
+Input *decompress(Input *source, Codec codec)
+{
     int depth = 0;
     for (const Input *below = source; below; below = below->source)
         depth += below->produce == produce_unpacked;
@@ -106,12 +144,7 @@ Input *decompress(Input *source, Codec codec)
     Decompressor *layer = input_new_layer(source, sizeof *layer, produce_unpacked);
     layer->input.release = release;
     layer->codec = codec;
-    if (codec == CODEC_ZSTD)
-        layer->zstd = ZSTD_createDStream();
-    if (codec == CODEC_ZSTD
-            ? !layer->zstd
-            : inflateInit2(&layer->zlib, codec == CODEC_DEFLATE ? NO_HEADER : EITHER_HEADER) !=
-                  Z_OK)
+    if (!(codec == CODEC_ZSTD ? start_zstd(layer) : start_zlib(layer)))
         fail("out of memory for decompression");
     return &layer->input;
 }

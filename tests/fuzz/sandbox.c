@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include "base/file.h"
 
@@ -15,6 +16,7 @@ void *sandbox_calloc(size_t count, size_t size);
 void *sandbox_realloc(void *block, size_t size);
 void sandbox_free(void *block);
 _Noreturn void sandbox_exit(int status);
+size_t sandbox_keep_zstd_window(ZSTD_DCtx *context, ZSTD_dParameter parameter, int value);
 
 static jmp_buf failure;
 static int status_of_run;
@@ -60,6 +62,13 @@ void sandbox_exit(int status)
 {
     status_of_run = status;
     longjmp(failure, 1);
+}
+
+// The largest window is 2 GB that stay untouched, which the fuzzer would report as memory taken.
+size_t sandbox_keep_zstd_window(ZSTD_DCtx *context, ZSTD_dParameter parameter, int value)
+{
+    (void)context, (void)parameter, (void)value;
+    return 0;
 }
 
 // Makes the descriptor a file that holds the bytes.
