@@ -17,10 +17,11 @@ void script_begin(Buffer *script, int width, int height)
                   width, height);
 }
 
-static bool is_harmless(char c)
+// In double quotes, these three start an escape, a command and a macro, so they go in octal. Their
+// codes start with a 1, which matters: after "\0", gnuplot 5 reads three more digits and 6 two.
+static bool is_special(char c)
 {
-    return (c & 0x80) || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') ||
-           strchr(" _.,:-()/", c);
+    return c == '\\' || c == '`' || c == '@';
 }
 
 static void append_letter(Buffer *script, Text rest, size_t size)
@@ -30,10 +31,12 @@ static void append_letter(Buffer *script, Text rest, size_t size)
                      !text_starts_with(rest, "\xef\xbf\xbf");
     if (size == 0 || !is_in_xml)
         buffer_append(script, TEXT("\xef\xbf\xbd"));
-    else if (is_harmless(c))
-        buffer_append(script, text_head(rest, size));
+    else if (is_special(c))
+        buffer_printf(script, "\\%o", (unsigned)c);
+    else if (c == '"')
+        buffer_append(script, TEXT("\\\""));
     else
-        buffer_printf(script, "\\0%03o", (unsigned)c);
+        buffer_append(script, text_head(rest, size));
     // gnuplot takes "&#x" and "\U+" for codes, and leaves "]]>" as XML forbids it. A zero-width
     // joiner separates them.
     if (text_starts_with(rest, "&#") || text_starts_with(rest, "\\U") ||

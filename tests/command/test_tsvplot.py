@@ -1,6 +1,7 @@
 """tsvplot: what it draws is in proportion, and names stay text."""
 
 import re
+import string
 import xml.etree.ElementTree as ET
 
 from support import CommandTest, table
@@ -63,6 +64,14 @@ class TsvplotTest(CommandTest):
             for name in ODD_NAMES:
                 self.assertIn(name[:letters].replace("\\\\", "\\"), self.labels(svg))
         self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_every_sign_before_every_other_and_before_a_digit(self):
+        for first in string.punctuation:
+            names = [f"a{first}{second}1" for second in string.punctuation + "7"]
+            cells = [(name.replace("\\", "\\\\"), 1) for name in names]
+            for start in range(0, len(cells), 11):
+                svg = self.draw(table("counter mean", *cells[start : start + 11]))
+                self.assertLessEqual(set(names[start : start + 11]), set(self.labels(svg)))
 
     def test_refusals(self):
         history = table("build measure value", ("b1", "a_ms", 1), ("b1", "b_ms", 2))
