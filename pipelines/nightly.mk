@@ -34,8 +34,11 @@ verdict: results
 results: summaries
 	@[ "$$($(nightsum) state)" = "$$(cat -- "$$OUT/.state" 2>/dev/null)" ] || $(MAKE) -f '$(self)' page
 
+# Inside a Slurm allocation, srun would start a run once for each of its tasks.
+one_task := SLURM_NTASKS=1 SLURM_NPROCS=1 SLURM_NNODES=1 SLURM_JOB_NUM_NODES=1
+
 summaries:
-	@plan=$$($(nightsum) plan) && printf '%s\n' "$$plan" | $(MAKE) -f -
+	@plan=$$($(nightsum) plan) && printf '%s\n' "$$plan" | $(one_task) $(MAKE) -f -
 
 page: compare check
 	@$(call replace,index.html,$(nightsum) --style '$(share)/report.css' page)

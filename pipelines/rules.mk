@@ -10,18 +10,30 @@ tabtrace_path = PATH=$(call tabtrace_quote,$(tabtrace_share)/../../bin:$(tabtrac
 tabtrace_quote = '$(subst ','\'',$1)'
 tabtrace_process = $(if $(PROCESS),-p $(call tabtrace_quote,$(PROCESS)))
 
+# Before 4.3, make splits a prerequisite at the spaces in its stem. A second expansion escapes them.
+tabtrace_stem := %
+ifneq ($(filter 3.% 4.0 4.1 4.2 4.2.%,$(MAKE_VERSION)),)
+.SECONDEXPANSION:
+tabtrace_space := $(subst x,,x x)
+tabtrace_escape = $(subst $(tabtrace_space),\ ,$1)
+tabtrace_stem := $$(call tabtrace_escape,%)
+endif
+
+# Inside a Slurm allocation, srun would start a pipeline once for each of its tasks.
+tabtrace_run = SLURM_NTASKS=1 SLURM_NPROCS=1 SLURM_NNODES=1 SLURM_JOB_NUM_NODES=1 $(RUN)
+
 # Runs a pipeline on the first prerequisite. The target gets its name only once it is whole.
 define tabtrace_make
 @printf '%s\n' $(call tabtrace_quote,$@: $(strip $1))
 @$(tabtrace_path); target=$(call tabtrace_quote,$@); \
 	trap 'rm -f -- "$$target.part"' EXIT; trap 'exit 1' HUP INT TERM; \
-	$(if $(RUN),$(RUN) sh -c $(call tabtrace_quote,$1),($1)) <$(call tabtrace_quote,$<) \
+	$(if $(RUN),$(tabtrace_run) sh -c $(call tabtrace_quote,$1),($1)) <$(call tabtrace_quote,$<) \
 	>"$$target.part" && mv -f -- "$$target.part" "$$target"
 endef
 
 # $(call tabtrace_rule,TABLE,SUFFIX,PIPELINE)
 define tabtrace_rule
-%.$1.tsv: %.$2
+%.$1.tsv: $$(tabtrace_stem).$2
 	$$(call tabtrace_make,$3)
 endef
 
@@ -46,20 +58,20 @@ tabtrace_worst = frame=$$(LC_ALL=C awk -F '\t' 'NR > 1 && $$16 !~ /knock-on|stuf
 	<$(call tabtrace_quote,$*.jank.tsv)); \
 	jankblame -x $${frame:?the trace has no late frame}
 $(foreach suffix,$(tabtrace_traces),\
-	$(eval $(call tabtrace_rule,worst,$(suffix) %.jank.tsv,$$(tabtrace_worst))))
+	$(eval $(call tabtrace_rule,worst,$(suffix) $$(tabtrace_stem).jank.tsv,$$(tabtrace_worst))))
 
 # Where the time of the slice SLICE went.
 $(foreach suffix,$(tabtrace_traces),$(eval $(call tabtrace_rule,slice,$(suffix),\
 	sliceblame $$(tabtrace_process) -s $$(call tabtrace_quote,$$(or $$(SLICE),$$(error set SLICE))))))
 
-%.gpu.tsv: %.gpu-counter-value.xml %.gpu-counter-info.tsv
-	$(call tabtrace_make,xct2tsv | gpuagg -n $(call tabtrace_quote,$(word 2,$^)))
+%.gpu.tsv: $(tabtrace_stem).gpu-counter-value.xml $(tabtrace_stem).gpu-counter-info.tsv
+	$(call tabtrace_make,xct2tsv | gpuagg -n $(call tabtrace_quote,$*.gpu-counter-info.tsv))
 
-%.tsv: %.xml
+%.tsv: $(tabtrace_stem).xml
 	$(call tabtrace_make,xct2tsv)
 
-%.csv: %.tsv
+%.csv: $(tabtrace_stem).tsv
 	$(call tabtrace_make,tsv2csv)
 
-%.svg: %.tsv
+%.svg: $(tabtrace_stem).tsv
 	$(call tabtrace_make,tsvplot $(PLOTFLAGS))

@@ -1,6 +1,8 @@
 """The nightly job on a Slurm cluster, which `make test-slurm` starts."""
 
-from nights import NightTest
+import re
+
+from nights import RECIPES, NightTest
 from support import DEMO
 
 
@@ -20,6 +22,24 @@ class SlurmTest(NightTest):
         self.assertIn("runs/b2/scroll-03.jank.tsv", local)
         for name, path in local.items():
             self.assertEqual(cluster[name].read_text(), path.read_text(), name)
+
+    def test_inside_an_allocation_a_run_is_one_task(self):
+        self.record("b1", range(2), "--seconds 1")
+        self.passes(out="local")
+        make = ["make", "-j2", "RUN=srun", "-f"]
+        for number, shape in enumerate(["--ntasks=2", "--nodes=2"]):
+            allocation = ["salloc", shape]
+            self.write(
+                f"{number}.pftrace", (self.folder / "traces/b1/scroll-01.pftrace").read_bytes()
+            )
+            self.succeeds([*allocation, *make, RECIPES / "rules.mk", f"{number}.rails.tsv"])
+            rails = self.read("local/runs/b1/scroll-01.rails.tsv")
+            self.assertEqual(self.read(f"{number}.rails.tsv"), rails)
+
+            night = [RECIPES / "nightly.mk", "TRACES=traces", f"OUT={number}"]
+            log = self.succeeds([*allocation, *make, *night, "RUN=srun --verbose"]).stderr
+            self.assertEqual(re.findall(r"launching .*, (\d+) tasks", log), ["1", "1"])
+            self.assertEqual(self.read(f"{number}/history.tsv"), self.read("local/history.tsv"))
 
     def test_the_pattern_rules_run_there_too(self):
         self.write("t.pftrace", (DEMO / "trace.pftrace").read_bytes())

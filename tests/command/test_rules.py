@@ -88,6 +88,17 @@ class RulesTest(NightTest):
         self.fails([*MAKE, "t.frames.tsv", process], "", r"`touch ran`, '\$\(touch ran\)", 2)
         self.assertEqual(self.files(".", "ran"), {})
 
+    def test_spaces_in_the_names_of_rules_with_two_prerequisites(self):
+        stem = "my folder/my run"
+        trace = self.write(f"{stem}.pftrace", (DEMO / "trace.pftrace").read_bytes())
+        self.succeeds([*MAKE, f"{stem}.worst.svg"])
+        self.assertIn("RenderThread", self.read(f"{stem}.worst.svg"))
+        trace.unlink()
+        for export in DEMO.glob("gpu-*.xml"):
+            self.write(f"{stem}.{export.name}", export.read_bytes())
+        self.succeeds([*MAKE, f"{stem}.gpu.csv"])
+        self.assertIn("F32 Utilization", self.read(f"{stem}.gpu.csv"))
+
     def test_a_failure_leaves_no_target(self):
         self.write("bad.pftrace", "no trace")
         self.fails([*MAKE, "bad.rails.tsv"], "", "railsum: ", 2)
