@@ -6,10 +6,13 @@
 #   aarch64      the same, under qemu-user
 #   dash         the scripts and recipes with dash and mawk, in a locale with a decimal comma
 #   bash         the same with a Mac's bash in POSIX mode and original awk; it runs their tests too
+# Two more take their programs from conda-forge, through micromamba, and run the tests that use them.
+#   newest       gnuplot 6, libxml2 2.15 and make 4.4, as Homebrew has them
+#   oldest       make 4.2 and bash 4.4, the nearest there to a Mac's 3.81 and 3.2
 # make portability-macos only compiles, against the headers of macOS that come with zig (ZIG=path).
 
 PORTS := $(abspath $(BUILD))/ports
-PORT_NAMES := gcc clang aarch64 dash bash
+PORT_NAMES := gcc clang aarch64 dash bash newest oldest
 SCRIPT_TESTS := android_capture xct_export rules nightly demo
 SYSROOT := $(PORTS)/sysroot
 COMMA_LOCALE := LOCPATH="$(PORTS)/locale" LC_ALL=de_DE.UTF-8
@@ -27,7 +30,7 @@ test_port = status=0; for test in $2; do TABTRACE_PORT="$(PORTS)/$1" \
 portability:
 	@tests/tools/install-packages build test portability
 	@$(MAKE) -s -k $(JOBS) $(PORT_NAMES:%=portability-%)
-	@echo "portability: the same bytes from $(PORT_NAMES)"
+	@echo "portability: passed on $(PORT_NAMES)"
 
 portability-gcc portability-clang: portability-%: all
 	@+$(call build_port,$*,CC=$*)
@@ -56,6 +59,28 @@ portability-bash: all $(PORTS)/locale
 	@tests/tools/make-port $(BUILD) $(PORTS)/bash bash original-awk
 	@export $(AS_ON_A_MAC); $(call test_port,bash,tests/command/on_port.py)
 	@$(AS_ON_A_MAC) $(MAKE) -s -k -o all BUILD=$(PORTS)/bash $(SCRIPT_TESTS:%=test-%)
+
+$(PORTS)/conda-newest: PACKAGES := gnuplot=6 libxml2-devel=2.15 make=4.4
+$(PORTS)/conda-oldest: PACKAGES := make=4.2 bash=4.4
+
+# Only the programs under test go on PATH, through tools/.
+$(PORTS)/conda-newest $(PORTS)/conda-oldest:
+	@micromamba create -q -y -p $@ -c conda-forge $(PACKAGES) || \
+		{ rm -rf $@; echo "cannot install $(PACKAGES) with micromamba" >&2; exit 1; }
+	@mkdir $@/tools
+	@for name in gnuplot make bash; do \
+		[ ! -x $@/bin/$$name ] || ln -s ../bin/$$name $@/tools || exit; done
+
+# $(call conda_make,NAME): that port's own make, which shares no job server with this one.
+conda_make = PATH="$(PORTS)/conda-$1/tools:$$PATH" MAKEFLAGS= make -s -k -j2 BUILD=$(PORTS)/$1 \
+	CORPUS="$(CORPUS)" CFLAGS="-O0 -Werror"
+
+portability-newest: $(PORTS)/conda-newest
+	@PKG_CONFIG_PATH=$</lib/pkgconfig $(call conda_make,newest) LDFLAGS=-Wl,-rpath,$</lib \
+		$(addprefix test-,tsvplot report rules xct2tsv xctoc xct_scanner)
+
+portability-oldest: $(PORTS)/conda-oldest
+	@$(call conda_make,oldest) $(addprefix test-,rules report completions)
 
 $(PORTS)/locale:
 	@rm -rf $@.part && mkdir -p $@.part

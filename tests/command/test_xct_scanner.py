@@ -90,7 +90,7 @@ class Agreement(CommandTest):
     def test_invalid_utf8_is_refused_by_both(self):
         for bad in (b"\xff", b"\xc0\x80", b"\xed\xa0\x80", b"\xf4\x90\x80\x80", b"\xe2\x86"):
             xml = export("a:string", cell("string", "HERE")).encode().replace(b"HERE", bad)
-            self.assertRegex(self.assert_same(xml).stderr, "stdin:4: .*(UTF-8|allowed range)")
+            self.assertRegex(self.assert_same(xml).stderr, "stdin:4: the XML is not well-formed")
 
     def test_any_size_of_read_gives_the_same_table(self):
         path = self.write("export.xml", varied_export(random.Random(9), 800))
