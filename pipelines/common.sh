@@ -34,15 +34,34 @@ ignore_signals() {
     trap '' HUP INT TERM
 }
 
-# Sets `scratch` to a new folder, which goes when the script ends, however it ends.
-make_scratch() {
-    scratch=$(mktemp -d "${TMPDIR:-/tmp}/tabtrace.XXXXXX" 2>/dev/null) ||
-        fail "cannot write in ${TMPDIR:-/tmp}; set TMPDIR to a writable folder with room"
-    trap 'ignore_signals; rm -rf "$scratch"' EXIT
+# So that the trap on EXIT runs.
+exit_on_signals() {
     trap 'exit 129' HUP
     trap 'exit 130' INT
     trap 'exit 141' PIPE
     trap 'exit 143' TERM
+}
+
+fail_temporary() {
+    fail "cannot write in ${TMPDIR:-/tmp}; set TMPDIR to a writable folder with room"
+}
+
+# Sets `scratch` to a new folder, which goes when the script ends, unless it is killed.
+make_scratch() {
+    scratch=$(mktemp -d "${TMPDIR:-/tmp}/tabtrace.XXXXXX" 2>/dev/null) || fail_temporary
+    trap 'ignore_signals; rm -rf "$scratch"' EXIT
+    exit_on_signals
+}
+
+# usage: open_temporary WRITER READER...
+# Opens these descriptors on a new file without a name, of which even kill -9 leaves nothing.
+# A shell cannot rewind, so each pass over the file takes a reader.
+open_temporary() {
+    temporary=$(mktemp "${TMPDIR:-/tmp}/tabtrace.XXXXXX" 2>/dev/null) || fail_temporary
+    eval "exec $1>\"\$temporary\""
+    shift
+    for reader; do eval "exec $reader<\"\$temporary\""; done
+    rm -f -- "$temporary"
 }
 
 # usage: read_command_line 'OPTIONS THAT HAVE A VALUE' "$@"

@@ -2,6 +2,7 @@
 # From the environment:
 #   API          the phone's level; a line marked "# API N" needs at least N
 #   CATEGORIES   what `atrace --list_categories` printed, if anything
+#   PACKAGE      replaces the string "PACKAGE", unless empty
 #   DURATION_MS  replaces duration_ms, unless empty
 #   SIZE_KB      replaces the first size_kb, unless empty
 
@@ -43,4 +44,18 @@ size_kb != "" && match($0, /(^|[ \t{])size_kb *: *[0-9]+/) {
     size_kb = ""
 }
 
-NF > 0 { print $0 mark }
+ENVIRON["PACKAGE"] != "" { gsub(/"PACKAGE"/, "\"" ENVIRON["PACKAGE"] "\"") }
+
+# A data source is held until its braces close. Before v54, Perfetto divides by zero if
+# linux.sys_stats has nothing to poll, which ends the daemon that records ftrace too.
+NF > 0 {
+    held = held $0 mark "\n"
+    depth += gsub(/[{]/, "{") - gsub(/[}]/, "}")
+    if (depth <= 0 && $0 !~ /data_sources *:?$/) {
+        if (held !~ /"linux\.sys_stats"/ || held ~ /_period_ms *: *[1-9]|name.*name/)
+            printf "%s", held
+        held = ""
+    }
+}
+
+END { printf "%s", held }

@@ -9,6 +9,7 @@ from support import BUILD, ENVIRONMENT, FIXTURES, ROOT, TOOLS, CommandTest, defa
 
 MOCKS = FIXTURES / "examples" / "bin"
 CONFIGS = ROOT / "pipelines" / "configs"
+APP = "com.example.feed"
 FOREVER = "1000000"
 # Each command has two moments, before and after it reaches the phone.
 SIGNALLING_ADB = """#!/bin/sh
@@ -81,7 +82,7 @@ class Recording(CaptureTest):
         self.assertRegex(self.config, r"^duration_ms: 20000\nbuffers { size_kb: 65536 }")
         for source in ("frametimeline", "sched_switch", "sched_waking", '"gfx"', "atrace_apps"):
             self.assertIn(source, self.config)
-        self.assertNotIn("su -c", self.log)
+        self.assertNotIn("shell su ", self.log)
 
     def test_power_asks_the_phone_seldom(self):
         self.assertNotIn("warning", self.records("power", polls=8).stderr)
@@ -110,13 +111,39 @@ class Recording(CaptureTest):
             with self.subTest(api=api):
                 self.records("jank", api=api)
                 self.assertEqual("frametimeline" in self.config, api >= 31)
+                self.assertEqual("sys_stats" in self.config, api >= 33)
                 self.assertEqual("setprop" in self.log, api == 29)
                 stderr = self.records("power", api=api).stderr
                 self.assertEqual("VOLTAGE" in self.config, api >= 35)
                 self.assertEqual("VOLTAGE" in stderr, api < 35)
+                self.assertEqual("sys_stats" in self.config, api >= 33)
+                self.records(f"memory -p {APP}", api=api)
+                self.assertEqual("throttle_rss_stat" in self.config, api >= 33)
+
+    def test_every_config_names_the_methods_of_binder_calls(self):
+        for mode in "jank", "power", f"start -p {APP}", f"memory -p {APP}":
+            self.records(mode)
+            self.assertIn('atrace_categories: "aidl"', self.config)
+
+    def test_sys_stats_with_nothing_to_poll_is_left_out_of_any_config(self):
+        source = 'data_sources\n{ config { name: "linux.sys_stats"\n sys_stats_config { %s } } }\n'
+        for period, is_sent in ("", False), ("meminfo_period_ms: 500", True):
+            self.write("mine", source % period + "duration_ms: 1000\n")
+            self.records("jank -c mine")
+            self.assertEqual(self.config, source % period * is_sent + "duration_ms: 1000\n")
+
+    def test_memory(self):
+        stderr = self.records(f"memory -p {APP}").stderr
+        self.assertRegex(stderr, f"no heap profile; {APP} must run.*profileable")
+        for wanted in (
+            *("proc_stats_poll_ms", "kmem/rss_stat", '"dalvik"', "gpu_mem/gpu_mem_total"),
+            *("android.heapprofd", f'process_cmdline: "{APP}"', "duration_ms: 60000"),
+        ):
+            self.assertIn(wanted, self.config)
+        self.assertNotIn("shell am ", self.log)
 
     def test_a_category_that_the_phone_lacks_is_left_out(self):
-        stderr = self.records("jank", categories="am gfx input view wm").stderr
+        stderr = self.records("jank", categories="aidl am gfx input view wm").stderr
         self.assertIn('lacks the atrace categories "binder_driver","dalvik"', stderr)
         self.assertNotIn('atrace_categories: "dalvik"', self.config)
 
@@ -129,9 +156,10 @@ class Recording(CaptureTest):
         self.assertEqual(self.config, expected)
 
     def test_as_root(self):
-        self.records("power --su", rooted=1, polls=2)
-        self.assertEqual((self.phone / "owner").read_text(), "root\n")
-        self.refuses("power --su", "check that su -c works.*su: inaccessible")
+        for su in "magisk", "aosp":
+            self.records("power --su", rooted=su, polls=2)
+            self.assertEqual((self.phone / "owner").read_text(), "root\n")
+        self.refuses("power --su", "su does not work.*su: inaccessible")
 
     def test_a_phone_without_rails(self):
         self.trace = (FIXTURES / "examples" / "launches.systrace").read_bytes()
@@ -150,6 +178,33 @@ class Recording(CaptureTest):
     def test_a_recording_that_overruns_is_told_once_to_end(self):
         self.records("jank -t 1s", polls=FOREVER)
         self.assertEqual(self.log.count("kill"), 1)
+
+
+class Launching(CaptureTest):
+    def test_the_app_is_stopped_and_then_launched_while_perfetto_records(self):
+        self.trace = (FIXTURES / "examples" / "launches.systrace").read_bytes()
+        self.write("trace.pftrace", self.trace)
+        self.write("fast/sleep", '#!/bin/sh\necho "sleep $1" >>mock-phone/log\n')
+        self.assertNotIn("warning", self.records(f"start -p {APP}", polls=4).stderr)
+        steps = f"am force-stop '{APP}'\n.*perfetto .*\nsleep 2\n.*am start .* -n '{APP}/.Main'\n"
+        self.assertRegex(self.log, steps)
+        self.assertRegex(self.config, "^duration_ms: 12000\n")
+
+    def test_a_trace_without_the_launch_is_kept_with_a_warning(self):
+        self.assertRegex(self.records(f"start -p {APP}").stderr, "no launch of .*unlock the phone")
+
+    def test_an_activity_may_be_named(self):
+        chooser = "android/com.android.internal.app.ResolverActivity"
+        self.refuses(f"start -p {APP}", f"or several; name one, as in -p {APP}/", activity=chooser)
+        self.records(f"start -p '{APP}/.Main$Inner'", activity=chooser)
+        self.assertIn(f"-n '{APP}/.Main$Inner'", self.log)
+        self.refuses(f"start -p {APP}/.Gone", "(?s)cannot launch: .*does not exist")
+        self.assertEqual(self.log.count("kill"), 1)
+
+    def test_an_app_that_is_not_installed(self):
+        for mode in "start", "memory":
+            self.refuses(f"{mode} -p com.example", "com.example is not installed on MOCK1")
+            self.assertNotIn("perfetto", self.log)
 
 
 class Phones(CaptureTest):
@@ -211,7 +266,11 @@ class Failures(CaptureTest):
 
     def test_bad_usage(self):
         for options, message in (
-            ("", "jank or power"),
+            ("", "jank, power, start or memory"),
+            ("start", "name it with -p"),
+            ("memory", "name it with -p"),
+            (f"jank -p {APP}", "leave out -p"),
+            ("start -p 'a;b'", "not the name of a package"),
             ("heap", 'not "heap"'),
             ("jank x.pftrace", "name the file with -o"),
             ("jank -t 20", "not a duration"),
@@ -289,7 +348,7 @@ class Signals(CaptureTest):
         self.assertEqual(self.log.count("kill"), 1)
 
     def test_ctrl_c_during_the_copy_leaves_the_trace_on_the_phone(self):
-        for moment in self.moments("test -s", "pull"):
+        for moment in self.moments("test -s", "exec-out"):
             with self.subTest(moment):
                 status, stderr = self.capture({moment: "INT"})
                 self.assertRegex(stderr, "interrupted; the trace is left on MOCK1 as /data/")
@@ -298,7 +357,7 @@ class Signals(CaptureTest):
 
     def test_a_second_ctrl_c_leaves_nothing(self):
         first = {self.moments("--background", "test -d")[0]: "INT"}
-        for moment in self.moments("test -d", "pull", first):
+        for moment in self.moments("test -d", "exec-out", first):
             self.discards(first | {moment: "INT"}, 130)
             self.assertEqual(self.log.count("kill"), 1)
 
@@ -307,9 +366,14 @@ class Signals(CaptureTest):
         self.discards(dict.fromkeys(range(start, 100), "INT"), 130)
 
     def test_a_termination_or_a_closed_terminal_leaves_nothing(self):
-        for moment in self.moments("--background", "pull"):
+        for moment in self.moments("--background", "exec-out"):
             self.discards({moment: "TERM"}, 143)
             self.discards({moment: "HUP"}, 129)
+
+    def test_a_kill_leaves_no_file_on_this_machine(self):
+        for moment in self.moments("getprop", "exec-out")[1::2]:
+            self.assertEqual(self.capture({moment: "KILL"})[0], -9)
+            self.assertEqual([*self.folder.glob("tmp/*"), *self.folder.glob("out*")], [])
 
     def test_a_signal_does_not_stop_the_tidying(self):
         for moment in self.moments("rm -f", "rm -f"):
