@@ -3,6 +3,9 @@
 # A script sets `share` to this folder before it reads this file.
 
 program=${0##*/}
+# shellcheck disable=SC2034 # for the scripts
+newline='
+'
 # The filters are beside an installed script, and in build/bin for one in the source tree.
 # A folder that is on PATH keeps its place, or /usr/bin would get ahead of the user's own adb.
 case :$PATH: in
@@ -62,6 +65,24 @@ open_temporary() {
     shift
     for reader; do eval "exec $reader<\"\$temporary\""; done
     rm -f -- "$temporary"
+}
+
+# usage: quantity TEXT 'UNIT FACTOR ...' LEAST MOST
+quantity() {
+    TEXT=$1 LC_ALL=C awk -v units="$2" -v least="$3" -v most="$4" 'BEGIN {
+        unit = tolower(ENVIRON["TEXT"])
+        if (!sub(/^([0-9]+\.?[0-9]*|\.[0-9]+) ?/, "", unit)) exit 1
+        for (i = split(units, words, " "); i > 0; i -= 2)
+            if (words[i - 1] == unit) value = ENVIRON["TEXT"] * words[i]
+        if (value < least + 0 || value > most + 0) exit 1
+        printf "%.0f\n", value
+    }'
+}
+
+# The value of --time.
+milliseconds() {
+    quantity "$1" 'ns 1e-6 us 1e-3 ms 1 s 1e3 m 6e4 min 6e4 h 36e5' 1 864e5 ||
+        fail_usage "--time: '$1' is not a duration from 1ms to 24h, such as 20s or 2min"
 }
 
 # usage: read_command_line 'OPTIONS THAT HAVE A VALUE' "$@"

@@ -6,7 +6,8 @@ C_SOURCES := $(wildcard filters/*.c tests/*/*.c) $(LIB_SOURCES)
 C_HEADERS := $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
 with_first_line = $(shell find .ci pipelines tests -type f ! -name '*.*' \
 	-exec awk 'FNR == 1 && /^.!.*$1/ { print FILENAME }' {} +)
-SHELL_FILES = $(call with_first_line,sh$$) $(shell find pipelines tests -name '*.sh' -o -name '*.bash')
+SHELL_FILES = $(call with_first_line,sh$$) \
+	$(shell find pipelines tests -name '*.sh' -o -name '*.bash')
 PYTHON_TOOLS = $(call with_first_line,python) $(shell find tests/tools -name '*.py')
 PYTHON_FILES = $(sort $(PYTHON_TOOLS) $(shell find tests -name '*.py'))
 C_STAMPS := $(C_SOURCES:%=$(BUILD)/lint/%.ok)

@@ -6,14 +6,14 @@
 #   aarch64      the same, under qemu-user
 #   dash         the scripts and recipes with dash and mawk, in a locale with a decimal comma
 #   bash         the same with a Mac's bash in POSIX mode and original awk; it runs their tests too
-# Two more take their programs from conda-forge, through micromamba, and run the tests that use them.
+# Two more get programs from conda-forge, through micromamba, and run the tests that use them.
 #   newest       gnuplot 6, libxml2 2.15 and make 4.4, as Homebrew has them
 #   oldest       make 4.2 and bash 4.4, the nearest there to a Mac's 3.81 and 3.2
 # make portability-macos only compiles, against the headers of macOS that come with zig (ZIG=path).
 
 PORTS := $(abspath $(BUILD))/ports
 PORT_NAMES := gcc clang aarch64 dash bash newest oldest
-SCRIPT_TESTS := android_capture xct_export rules nightly demo
+SCRIPT_TESTS := android_capture xct_export xct_record rules nightly demo
 SYSROOT := $(PORTS)/sysroot
 COMMA_LOCALE := LOCPATH="$(PORTS)/locale" LC_ALL=de_DE.UTF-8
 ZIG ?= zig

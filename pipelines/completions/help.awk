@@ -12,7 +12,7 @@ function spaced(words) {
 }
 
 # A choice is spelled out in the argument ("cause", "a|b"), in the synopsis ("-g a|b"), or in the
-# help: "a (default), b or c", which may follow a colon. A list's words may have only spaces between.
+# help: "a (default), b or c", which may follow a colon. Spaces alone may part a list's words.
 function values_of(forms, argument, help,    kind, words) {
     kind = argument ~ /,\.\.\.$/ ? "list of " : "one of "
     if (argument ~ "^" WORD "([|,]" WORD ")*$")
@@ -32,7 +32,7 @@ function values_of(forms, argument, help,    kind, words) {
     return argument ~ /^(FILE|CONFIG|INFO|NAMES|BINARY|PREFIX|TRACE)/ ? "files" : ""
 }
 
-function take_option(line,    letter, name, argument) {
+function take_option(line,    letter, name, argument, forms) {
     letter = substr(line, 3, 1) == "-" ? substr(line, 3, 2) : ""
     line = substr(line, 7)
     name = line
@@ -45,9 +45,8 @@ function take_option(line,    letter, name, argument) {
     if (line == "")
         getline line
     sub(/^ +/, "", line)
-    add_option(letter, name, argument,
-               argument == "" ? "" : values_of(letter == "" ? name : letter "|" name, argument, line),
-               line)
+    forms = letter == "" ? name : letter "|" name
+    add_option(letter, name, argument, argument == "" ? "" : values_of(forms, argument, line), line)
 }
 
 BEGIN { WORD = "[a-z][a-z0-9-]*" }

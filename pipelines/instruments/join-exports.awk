@@ -1,11 +1,12 @@
-# Joins exports into one document with a node for each. Every export counts its ids from 1, so each
-# later one is moved up past the ids before it. A record is a tag, and the text that follows it.
+# Joins the exports on stdin into one document with a node for each. Every export counts its ids
+# from 1, so each later one is moved up past the ids before it. A record is a tag, and the text
+# that follows it.
 BEGIN {
     RS = "<"
     printf "<?xml version=\"1.0\"?>\n<trace-query-result>\n"
 }
 
-FNR == 1 { offset = next_id + 0 }
+/^trace-query-result/ { offset = next_id + 0 }
 
 /^node[ >]/ { in_node = 1 }
 

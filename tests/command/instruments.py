@@ -43,6 +43,19 @@ def export(columns, *rows):
     return document(node(columns, *rows))
 
 
+def write_trace(test, folder, tables):
+    """A trace for the mock of xctrace, from {the attributes of a table: its export}."""
+    data = "".join(f"<table {attributes}/>" for attributes in tables)
+    test.write(
+        f"{folder}/toc.xml", f'<trace-toc><run number="1"><data>{data}</data></run></trace-toc>'
+    )
+    index = ""
+    for number, xml in enumerate(tables.values(), 1):
+        test.write(f"{folder}/{number}", xml.replace("//trace-toc[1]", f"//table[{number}]"))
+        index += f'{number} /trace-toc/run[@number="1"]/data/table[{number}]\n'
+    test.write(f"{folder}/tables", index)
+
+
 def escape(text, also=""):
     for raw, escaped in {"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"}.items():
         text = text.replace(raw, escaped)

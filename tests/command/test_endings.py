@@ -178,6 +178,12 @@ class EndingTest(ExampleTest):
         self.succeeds(NIGHT, env=self.env)
         self.assertIn("Physics::step(float)", (self.folder / "out/index.html").read_text())
 
+    def test_a_killed_nightly_job_leaves_nothing_in_tmpdir(self):
+        self.write("traces/b1/game-1.pftrace", (self.folder / "game.pftrace").read_bytes())
+        self.write("killer", "#!/bin/sh\nkill -s KILL 0\n").chmod(0o755)
+        status, _, _ = self.finish(self.start(f"{NIGHT} RUN=./killer", subprocess.PIPE))
+        self.assertEqual(status, -signal.SIGKILL)
+
     def test_a_full_disk_keeps_the_history_of_the_nightly_job(self):
         self.write("traces/b1/game-1.pftrace", (self.folder / "game.pftrace").read_bytes())
         self.succeeds(NIGHT, env=self.env)

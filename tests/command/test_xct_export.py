@@ -2,7 +2,7 @@
 
 import xml.etree.ElementTree as ET
 
-from instruments import cell, document, export
+from instruments import cell, document, export, write_trace
 from support import ENVIRONMENT, FIXTURES, CommandTest
 
 TOC = """<?xml version="1.0"?>
@@ -82,6 +82,42 @@ class XctExport(CommandTest):
         self.assertEqual(len(set(ids)), len(ids))
         self.assertEqual(self.succeeds("xct2tsv", result.stdout).stdout, 'name\na\n id="1"\nc\nc\n')
 
+    def test_tables_that_repeat_each_other_count_once(self):
+        waiting, category = "record-waiting-threads=", "category="
+        for schema, attributes, rows, taken in [
+            ("time-profile", [f'{waiting}"0"', f'{waiting}"1"'], ["a", "aw"], "a"),
+            ("time-profile", [f'{waiting}"1"', f'{waiting}"0"'], ["aw", "a"], "a"),
+            ("cpu-profile", ["", ""], ["ab", "abc"], "ab"),
+            (
+                "potential-hangs",
+                ['hangs-threshold="250"', 'hangs-threshold="33"'],
+                "b ab".split(),
+                "ab",
+            ),
+            ("os-signpost", [f'{category}"A"', 'target-pid="ALL"'], ["a", "ab"], "ab"),
+            ("os-signpost", [f'{category}"A"', f'{category}"B"'], ["a", "b"], "ab"),
+            ("thread-state", ["", "", ""], ["ab", "c", "ab"], "abc"),
+        ]:
+            tables = {}
+            for number, (text, letters) in enumerate(zip(attributes, rows)):
+                tables[f'schema="{schema}" {text} n="{number}"'] = names(*letters)
+            write_trace(self, "my app.trace", tables)
+            shown = self.export(f"{schema} | xct2tsv").stdout
+            self.assertEqual(shown.split(), ["name", *taken], attributes)
+
+    def test_the_table_of_contents(self):
+        self.assertEqual(self.export("--toc", "cut ok").stdout, TOC)
+
+    def test_a_kill_leaves_nothing_in_tmpdir(self):
+        mock = FIXTURES / "examples/bin/xctrace"
+        killer = f'#!/bin/sh\n"{mock}" "$@"\ncase $5 in *5]) kill -s KILL "$SCRIPT"; esac\n'
+        self.write("killer/xctrace", killer).chmod(0o755)
+        command = (
+            "export SCRIPT=$$; PATH=$PWD/killer:$PATH exec xct-export -r 1 'my app.trace' marks"
+        )
+        self.assertEqual(self.run_command(command, env=self.env).status, -9)
+        self.assertEqual(list((self.folder / "tmp").iterdir()), [])
+
     def test_it_tries_again_when_xctrace_dies(self):
         result = self.export("-r 2 hangs", "crash ok cut empty ok")
         self.assertEqual((result.status, result.stdout), (0, names("second run")))
@@ -105,6 +141,7 @@ class XctExport(CommandTest):
             ("a b", 2, "one word too many"),
             ("hangs -r", 2, "-r needs a value"),
             ("hangs -r x", 2, "not the number of a run"),
+            ("hangs --toc", 2, "takes only a trace"),
             ("hangs -x", 2, "unknown option -x"),
         ]:
             result = self.export(words)
