@@ -5,6 +5,7 @@
 # make install    and make uninstall, which honour PREFIX and DESTDIR
 # make dist       packs the latest commit into a tarball in build/
 # make deb        makes a Debian package there
+# make formula    and a Homebrew formula for that tarball, or for its copy at URL=address
 
 PREFIX ?= /usr/local
 BUILD ?= build
@@ -47,7 +48,7 @@ SCRIPTS := $(SCRIPT_NAMES:%=$(BUILD)/bin/%)
 SHARED := $(SHARED_NAMES:%=$(BUILD)/share/tabtrace/%)
 MAN_SECTIONS := 1 5 7
 
-.PHONY: all deps install uninstall dist deb clean
+.PHONY: all deps install uninstall dist deb formula clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
@@ -120,6 +121,14 @@ deb: all
 	@$(MAKE) install DESTDIR=$(BUILD)/deb/debian/tabtrace PREFIX=/usr \
 		ZSH_COMPLETIONS=share/zsh/vendor-completions >/dev/null
 	@tests/tools/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
+
+formula: TARBALL = $(abspath $(BUILD))/tabtrace-$(VERSION).tar.gz
+formula: dist
+	@sum=$$(shasum -a 256 <"$(TARBALL)") && URL='$(or $(URL),file://$(TARBALL))' SUM=$${sum%% *} \
+		awk -F '"' -v OFS='"' '$$2 == "@URL@" { $$2 = ENVIRON["URL"] } \
+		$$2 == "@SHA256@" { $$2 = ENVIRON["SUM"] } 1' pipelines/packaging/tabtrace.rb \
+		>$(BUILD)/tabtrace.rb
+	@echo "Made $(BUILD)/tabtrace.rb"
 
 clean:
 	rm -rf $(BUILD)

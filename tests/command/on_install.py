@@ -1,6 +1,8 @@
 """The three ways to install, each into a scratch folder; `make test-install` runs this."""
 
+import hashlib
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -79,6 +81,16 @@ class InstallTest(TourTest):
         self.check_installed(root / "usr", ".gz", "vendor-completions")
         self.succeeds([*dpkg, "--purge", "tabtrace"])
         self.assertEqual(files_in(root / "usr"), set())
+
+    def test_the_formula_names_the_tarball_and_all_that_the_build_needs(self):
+        self.in_sources("make -s -C origin formula")
+        formula = (self.sources / "origin/build/tabtrace.rb").read_text()
+        [tarball] = self.sources.glob("origin/build/*.tar.gz")
+        digest = hashlib.sha256(tarball.read_bytes()).hexdigest()
+        self.assertIn(f'url "file://{tarball}"\n  sha256 "{digest}"', formula)
+        packages = (ROOT / "tests/tools/install-packages").read_text()
+        needed = set(re.findall(r"(?m)^(?:build|demo) .* (\w\S*)$", packages))
+        self.assertEqual(set(re.findall(r'depends_on "(.*?)"', formula)), needed)
 
     def test_uninstall_leaves_only_the_users_own_files(self):
         own = {"bin/other", "share/man/man1/other.1", "share/tabtrace/configs/mine.pbtxt"}
