@@ -126,7 +126,7 @@ class Fitting(ViewTest):
         rows = table("pid first second cause", *((10**9 + i,) * 3 + (f"gc{i}",) for i in (1, 2)))
         lines = self.lines(rows, width=30)
         self.assertEqual(lines[0].split(), ["first", "second", "cause"])
-        self.assertEqual(" ".join(lines[4:]).split(), "No room for: pid; choose with -c".split())
+        self.assertEqual(lines[3:], ["", "No room for: pid; choose with", "  -c"])
         self.assertEqual(self.words(rows, "-s pid", 30)[0], ["pid", "first", "cause"])
         chosen = self.words(rows, "-c pid,first,second,cause", 30)
         self.assertEqual(chosen[1:3], [["1000000001"] * 2 + ["gc1"], ["second:", "1000000001"]])

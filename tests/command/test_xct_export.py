@@ -91,7 +91,7 @@ class XctExport(CommandTest):
             (
                 "potential-hangs",
                 ['hangs-threshold="250"', 'hangs-threshold="33"'],
-                "b ab".split(),
+                ["b", "ab"],
                 "ab",
             ),
             ("os-signpost", [f'{category}"A"', 'target-pid="ALL"'], ["a", "ab"], "ab"),
