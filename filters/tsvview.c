@@ -41,5 +41,6 @@ int main(int argc, char **argv)
     TsvReader *table = tsv_open(files);
     view_write(table, &view);
     tsv_close(table);
+    free(view.conditions.items);
     return tsv_finish();
 }
