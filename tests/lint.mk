@@ -19,6 +19,9 @@ ANALYZER_STEPS := 30000
 .PHONY: lint lint-deep lint-all lint-format lint-c lint-shell lint-man lint-python lint-includes \
 	lint-types lint-symbols format
 
+# Homebrew keeps llvm off PATH, and Apple's has neither clang-tidy nor libFuzzer.
+lint fuzzer: export PATH := $(if $(BREW),$(BREW)/opt/llvm/bin:)$(PATH)
+
 lint:
 	@$(MAKE) -s -k $(JOBS) lint-all
 	@echo "lint: clean"

@@ -7,6 +7,7 @@
 #include "base/input.h"
 #include "base/parse.h"
 #include "stack/frame.h"
+#include "symbolize/homebrew.h"
 #include "table/subprocess.h"
 
 bool binary_is_file(const char *path)
@@ -86,6 +87,7 @@ bool binary_read_segments(Binary *binary)
     // Nothing says which architecture of a universal binary ran.
     bool is_universal = text_starts_with(input_peek(input, 3), "\xca\xfe\xba");
     input_close(input);
+    homebrew_find_llvm();
     Buffer out = {0};
     for (int i = 0; i < 2 && !is_universal && !binary->code_end; i++) {
         binary->objdump = i ? "llvm-objdump" : "objdump"; // GNU's knows only its own machine

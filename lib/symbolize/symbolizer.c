@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/input.h"
+#include "symbolize/homebrew.h"
 #include "symbolize/symbolize.h"
 #include "table/subprocess.h"
 
@@ -92,6 +93,8 @@ bool symbolize_ask(Symbolizer *symbolizer, Binary *binary, void (*report)(const 
         symbolizer->uses_llvm = true;
     exchange.size = 0;
     bool uses_llvm = symbolizer->uses_llvm;
+    if (uses_llvm)
+        homebrew_find_llvm();
     bool has_load = binary->has_load && !symbolizer->is_perfetto;
     LookupNumbers asked = {0};
     for (size_t i = 0; i < symbolizer->lookups.count; i++) {

@@ -6,7 +6,7 @@ import sys
 
 from examples import column_lists, page_of
 from instruments import cell, export
-from support import ENVIRONMENT, FIXTURES, CommandTest, table
+from support import BUILD, ENVIRONMENT, FIXTURES, CommandTest, table
 
 LOAD = 0x104F00000
 SOURCE = (FIXTURES / "two_loops.c.txt").read_text()
@@ -188,6 +188,20 @@ class CrossCompiled(CommandTest):
         samples = table("kind stack stack_addr stack_sources", *rows)
         self.assert_annotated("-b libloops.so", samples, "line", ("5", "8"))
         self.assert_annotated("-a -b libloops.so", samples, "text", ("mul", "eor"))
+
+    def test_homebrews_llvm_which_is_not_on_path(self):
+        [address, *_] = self.compile("aarch64-linux-android", "libloops.so", "gnu", "-shared")
+        samples = table("kind stack", ("sample", f"libloops.so`{address:#x}"))
+        llvm = self.folder / "my brew/llvm"
+        (llvm / "bin").mkdir(parents=True)
+        for name in "llvm-objdump", "llvm-symbolizer":
+            (llvm / "bin" / name).symlink_to(self.program(name))
+        command = [BUILD / "bin/xct-symbolize", "libloops.so"]
+        env = {"PATH": str(self.folder / "bin")}
+        self.fails(command, samples, "install llvm", env=env)
+        brew = f'#!/bin/sh\n[ "$*" = "--prefix llvm" ] && echo "{llvm}"\n'
+        self.write("bin/brew", brew).chmod(0o755)
+        self.assertEqual(self.rows(command, samples, env)[0]["stack"], "libloops.so`spin")
 
 
 class Mocked(CommandTest):
