@@ -49,13 +49,6 @@ fail_temporary() {
     fail "cannot write in ${TMPDIR:-/tmp}; set TMPDIR to a writable folder with room"
 }
 
-# Sets `scratch` to a new folder, which goes when the script ends, unless it is killed.
-make_scratch() {
-    scratch=$(mktemp -d "${TMPDIR:-/tmp}/tabtrace.XXXXXX" 2>/dev/null) || fail_temporary
-    trap 'ignore_signals; rm -rf "$scratch"' EXIT
-    exit_on_signals
-}
-
 # usage: open_temporary WRITER READER...
 # Opens these descriptors on a new file without a name, of which even kill -9 leaves nothing.
 # A shell cannot rewind, so each pass over the file takes a reader.
