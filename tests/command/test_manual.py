@@ -18,8 +18,10 @@ ENERGY = r"printf 'kind,ts,name,uid,package,value\nenergy,0,CPU,1,a,0\nenergy,9,
 # For each list of columns on a page, commands that together write all of those and no other.
 # A `cut` drops the columns that the user names.
 TABLES = {
+    "cpusum": [[f"cpusum -g {g} trace.pftrace" for g in ("process", "thread", "cluster")]],
     "freqsum": [[f"{TRACE} freqsum --every 1s"]],
     "gpuagg": [["pftrace2tsv game.pftrace | gpuagg --every 1s"]],
+    "hangblame": [["hangblame trace.pftrace"]],
     "jankblame": [
         [f"{TRACE} jankblame"],
         [f"{TRACE} jankblame -g cause --every 1s"],
@@ -35,6 +37,8 @@ TABLES = {
         [f"{TRACE} railsum -g {g}" for g in ("rail", "total --every 1s", "battery", "rail -s draw")]
         + [f"{ENERGY} railsum -g package"]
     ],
+    "sliceblame": [[f"sliceblame -s layout {way} trace.pftrace"] for way in ("", "-e", "-v stacks")],
+    "slicesum": [["slicesum trace.pftrace"]],
     "stack-annotate": [
         [f"{PROFILE} stack-annotate 'Physics::step*'"],
         None,  # -a needs a real binary, which test_xct_symbolize.py has
@@ -44,11 +48,13 @@ TABLES = {
         [f"{PROFILE} stacksum -v {view}" for view in views.split()]
         for views in ("heavy", "tree callers", "folded", "lines", "addrs", "chart")
     ],
+    "startblame": [[f"startblame {way} launches.systrace" for way in ("", "-g phase", "-g reason")]],
     "startsum": [["pftrace2tsv launches.systrace | startsum"]],
     "tracesum": [["tracesum -o out/game time-profile.xml"]],
     "tsvcheck": [[f"{TRACE} janksum | tsvcheck budgets.tsv"]],
     "tsvcmp": [["tsvcmp before/*.tsv --vs after/*.tsv | cut -f 2-"]],
     "tsvstat": [["pftrace2tsv -k slice trace.pftrace | tsvstat --every 1s dur"]],
+    "waitsum": [["waitsum trace.pftrace"], ["waitsum -e trace.pftrace"]],
     "xct2tsv": [["xct-export app.trace syscall | xct2tsv", "xct2tsv time-profile.xml"]],
     "xctoc": [[f"{TOC} xctoc"], [f"{TOC} xctoc -i"]],
 }
