@@ -15,7 +15,7 @@ int main(int argc, char **argv)
     const CliOption known[] = {
         {'k', "kinds", "KIND,...",
          "write only these: meta loss cpu process thread sched state slice counter rail battery "
-         "energy gpu frame sample",
+         "energy gpu frame sample alloc",
          .value = &kinds},
         {'c', "columns", "COLUMN,...", "write only these columns", .value = &columns},
         {0, "from", "T", "leave out what ended before T, from the trace's start", .value = &from},

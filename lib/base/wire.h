@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "base/text.h"
+#include "base/buffer.h"
 
 typedef enum { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 } WireType;
 enum { WIRE_MAX_VARINT_SIZE = 10 };
@@ -90,6 +90,10 @@ static inline Text wire_bytes(const WireField *field)
 {
     return (Text){field->data, field->type == WIRE_BYTES ? field->value : 0};
 }
+
+// These append a field.
+void wire_put_number(Buffer *out, uint32_t number, uint64_t value);
+void wire_put_bytes(Buffer *out, uint32_t number, Text bytes);
 
 // The fields of a flat message, by number. Higher numbers than these are skipped.
 enum { FIELDS_COUNT = 32 };

@@ -11,7 +11,7 @@
 
 // The kinds that need the names of threads, those of processes, and the kernel's events at all.
 #define THREAD_KINDS (ONLY(THREAD) | ONLY(SCHED) | ONLY(STATE) | ONLY(SLICE) | ONLY(SAMPLE))
-#define PROCESS_KINDS (THREAD_KINDS | ONLY(PROCESS) | ONLY(COUNTER) | ONLY(FRAME))
+#define PROCESS_KINDS (THREAD_KINDS | ONLY(PROCESS) | ONLY(COUNTER) | ONLY(FRAME) | ONLY(ALLOC))
 #define FTRACE_KINDS (PROCESS_KINDS | ONLY(CPU))
 
 typedef struct {

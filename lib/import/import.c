@@ -32,6 +32,7 @@ static void import_files(void *context, Storage *storage)
     }
     open.importer->finish(open.state);
     losses_finish(&storage->losses);
+    losses_warn_of_skipped(&storage->losses, storage->name);
     if (traces->warns)
         losses_warn(&storage->losses, storage->name, storage->rows.wanted);
     for (size_t i = 0; i < inputs.count; i++)

@@ -235,7 +235,7 @@ static void read_rare_row(TableSource *from, Row *row)
                                     name(from, COLUMN_PACKAGE)};
     else if (row->kind == KIND_FRAME)
         row->frame = frame_of_row(from);
-    else if (row->kind == KIND_SAMPLE)
+    else if (row->kind == KIND_SAMPLE || row->kind == KIND_ALLOC)
         row->sample = sample_of_row(from);
 }
 

@@ -121,8 +121,9 @@ static void add_part(Collections *found, const CollectorThread *thread, const Ro
     collection->part = range_of(found, row);
     collection->total_ns += range_ns(collection->part);
     collection->running_ns += range_overlap_ns(thread->running, collection->part);
+    JavaHeap *heap = heap_of(found, collection->group.pid);
     if (collection->has_final_size)
-        ARRAY_PUSH(&heap_of(found, collection->group.pid)->unfinished, thread->collection - 1);
+        ARRAY_PUSH(&heap->unfinished, thread->collection - 1);
     collection->has_final_size = false;
 }
 

@@ -13,6 +13,7 @@ static Kinds kinds_of_source(Text name)
         {"linux.sys_stats", ONLY(COUNTER)},
         {"linux.system_info", ONLY(CPU)},
         {"linux.perf", ONLY(SAMPLE)},
+        {"android.heapprofd", ONLY(ALLOC)},
         {"android.power", ONLY(RAIL) | ONLY(BATTERY) | ONLY(ENERGY)},
         {"android.gpu.memory", ONLY(COUNTER)},
         {"android.packages_list", ONLY(PROCESS)},

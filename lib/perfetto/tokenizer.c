@@ -2,6 +2,7 @@
 
 #include "ftrace/parser.h"
 #include "perfetto/session_loss.h"
+#include "perfetto/skipped.h"
 #include "perfetto/wire/stream.h"
 
 enum { MAX_SESSIONS = 10000 };
@@ -31,6 +32,8 @@ static void take_packet(Tokenizer *tokenizer, const Packet *packet, const uint64
     Clocks *clocks = &tokenizer->packets->clocks;
     if (packet->type == PAYLOAD_TRACE_CONFIG && tokenizer->session.has_config)
         end_session(tokenizer, false);
+    if (packet->unread || packet->type == PAYLOAD_LOG)
+        skipped_note_packet(&tokenizer->parsers->storage->losses, packet);
     Sequence *sequence = sequences_admit(&tokenizer->sequences, &tokenizer->messages, packet,
                                          dispatch_gives(packet->type));
     if (!sequence)

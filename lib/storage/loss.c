@@ -25,6 +25,12 @@ static const struct {
                      "record with a higher flush_timeout_ms"},
     [TALLY_SAMPLES] = {"samples_lost", "CPU samples that were lost, or lost their stack",
                        "sample less often, or raise ring_buffer_pages"},
+    [TALLY_HEAP_OVERRUN] =
+        {"allocs_lost", "heap dumps that end early, since heapprofd fell behind",
+         "raise sampling_interval_bytes or shmem_size_bytes, or set block_client"},
+    [TALLY_HEAP_REFUSED] =
+        {"allocs_lost", "heap dumps that heapprofd refused or gave up",
+         "stop other heap profiles of the process, or raise max_heapprofd_memory_kb"},
     [TALLY_TOO_DEEP] = {"slices_dropped", "slices nested past the limit of 512",
                         "check that each beginSection has its endSection"},
 };
@@ -53,6 +59,11 @@ void loss_tally(Losses *losses, LossTally tally, Kinds affects, uint64_t count)
         return;
     losses->tallies[tally].count += MIN(count, INT64_MAX - losses->tallies[tally].count);
     losses->tallies[tally].affects |= affects;
+}
+
+void loss_note_skipped(Losses *losses, const char *what)
+{
+    intern_add(&losses->skipped, text_of(what));
 }
 
 static void add_tally(Losses *losses, LossTally tally)
@@ -86,8 +97,20 @@ void losses_warn(const Losses *losses, const char *file_name, Kinds kinds)
     intern_free(&said);
 }
 
+void losses_warn_of_skipped(const Losses *losses, const char *file_name)
+{
+    Buffer list = {0};
+    for (uint32_t i = 0; i < intern_count(&losses->skipped); i++)
+        buffer_append_listed(&list, intern_text(&losses->skipped, i));
+    if (list.size > 0)
+        warning("%s: not read: %s; open the trace in the Perfetto UI for that", file_name,
+                buffer_string(&list));
+    buffer_free(&list);
+}
+
 void losses_free(Losses *losses)
 {
+    intern_free(&losses->skipped);
     for (size_t i = 0; i < losses->all.count; i++)
         free(losses->all.items[i].text);
     free(losses->all.items);

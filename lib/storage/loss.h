@@ -22,6 +22,8 @@ typedef enum {
     TALLY_CORRUPT,
     TALLY_FLUSH,
     TALLY_SAMPLES,
+    TALLY_HEAP_OVERRUN,
+    TALLY_HEAP_REFUSED,
     TALLY_TOO_DEEP,
     TALLY_COUNT
 } LossTally;
@@ -34,6 +36,7 @@ typedef struct {
         Kinds affects;
     } tallies[TALLY_COUNT];
     Kinds overflowed; // those of a buffer that was too small
+    Intern skipped;   // what the trace holds and we do not read
 } Losses;
 
 static inline Loss loss_named(const char *name, Kinds affects)
@@ -48,11 +51,17 @@ void loss_add(Losses *losses, Loss loss, const char *format, ...) PRINTF_LIKE(3)
 
 void loss_tally(Losses *losses, LossTally tally, Kinds affects, uint64_t count);
 
-// Adds the talliesas rows.
+// Notes data of a sort that is not read, such as "android.log". It gives no row.
+void loss_note_skipped(Losses *losses, const char *what);
+
+// Adds the tallies as rows.
 void losses_finish(Losses *losses);
 
 // Warns of each loss that affects these kinds. The kind loss stands for all.
 void losses_warn(const Losses *losses, const char *file_name, Kinds kinds);
+
+// Names all that was skipped, in one warning.
+void losses_warn_of_skipped(const Losses *losses, const char *file_name);
 
 void losses_free(Losses *losses);
 

@@ -46,7 +46,7 @@ typedef struct {
         };
         struct {
             int32_t other;      // of a slice, its peer; of a sample, its CPU
-            uint32_t text_size; // slices, frames and samples keep their own cells in `texts`
+            uint32_t text_size; // slices, frames and stacks keep their own cells in `texts`
         };
         int64_t integer; // the value of a series
         double real;
@@ -65,7 +65,8 @@ typedef struct {
 
 static inline size_t row_text_size(const StoredRow *row)
 {
-    return (ONLY(SLICE) | ONLY(FRAME) | ONLY(SAMPLE)) >> row->kind & 1 ? row->text_size : 0;
+    Kinds with_text = ONLY(SLICE) | ONLY(FRAME) | ONLY(SAMPLE) | ONLY(ALLOC);
+    return with_text >> row->kind & 1 ? row->text_size : 0;
 }
 
 enum { ROWS_RING_SIZE = 128 << 10, ROWS_SPILL_SIZE = 16 << 10, ROWS_BLOCK_SIZE = 4 << 10 };

@@ -247,6 +247,7 @@ static inline void fill(Row *out, const StoredRow *row, Text cells)
         fill_frame(&out->frame, cells);
         break;
     case KIND_SAMPLE:
+    case KIND_ALLOC:
         fill_sample(&out->sample, cells);
         out->sample.cpu = other_of(row);
         out->dur = ROW_OPEN;

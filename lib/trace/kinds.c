@@ -1,8 +1,8 @@
 #include "trace/kinds.h"
 
 static const char *const kind_names[KIND_COUNT] = {
-    "meta",    "loss", "cpu",     "process", "thread", "sched", "state", "slice",
-    "counter", "rail", "battery", "energy",  "gpu",    "frame", "sample"};
+    "meta",    "loss", "cpu",     "process", "thread", "sched", "state",  "slice",
+    "counter", "rail", "battery", "energy",  "gpu",    "frame", "sample", "alloc"};
 
 // clang-format off
 static const char *const column_names[COLUMN_COUNT] = {
@@ -31,6 +31,7 @@ static const char *const kind_columns[KIND_COUNT] = {
                     "present_type,on_time_finish"),
     [KIND_SAMPLE] = ("kind,ts,cpu,pid,tid,process,thread,stack,weight,weight_unit,stack_addr,"
                      "stack_sources"),
+    [KIND_ALLOC] = "kind,ts,pid,process,stack,weight,weight_unit",
 };
 
 // The position of `name` among those whose bit is set in `allowed`, or -1.

@@ -22,6 +22,7 @@ typedef enum {
     KIND_GPU,
     KIND_FRAME,
     KIND_SAMPLE,
+    KIND_ALLOC,
     KIND_COUNT
 } Kind;
 

@@ -80,6 +80,7 @@ typedef struct {
     Flag on_time_finish;
 } FrameRow;
 
+// Of the kinds sample and alloc.
 typedef struct {
     Text stack, address, sources, weight_unit;
     int64_t cpu, weight;

@@ -32,12 +32,14 @@ static const struct {
     [PAYLOAD_THREAD_DESCRIPTOR] = {NAMES, PROCESS_KINDS},
     [PAYLOAD_PROCESS_DESCRIPTOR] = {NAMES, PROCESS_KINDS},
     [PAYLOAD_SAMPLE] = {ONLY(SAMPLE), PROCESS_KINDS | ONLY(LOSS)},
-    [PAYLOAD_MODULE_SYMBOLS] = {ONLY(SAMPLE), 0},
+    [PAYLOAD_HEAP_PROFILE] = {ONLY(ALLOC), PROCESS_KINDS | ONLY(LOSS)},
+    [PAYLOAD_MODULE_SYMBOLS] = {ONLY(SAMPLE) | ONLY(ALLOC), 0},
 };
 
 PacketParsers dispatch_make(Storage *storage, SliceTracker *slices)
 {
     return (PacketParsers){storage,
+                           {.storage = storage},
                            {.storage = storage},
                            {.storage = storage},
                            {.storage = storage},
@@ -73,6 +75,7 @@ void dispatch_tokenize(PacketParsers *parsers, const Token *token)
     case PAYLOAD_THREAD_DESCRIPTOR:
     case PAYLOAD_PROCESS_DESCRIPTOR: tracks_tokenize(&parsers->tracks, token); break;
     case PAYLOAD_SAMPLE: profile_tokenize_sample(&parsers->stacks, token); break;
+    case PAYLOAD_HEAP_PROFILE: heaps_tokenize(token); break;
     case PAYLOAD_MODULE_SYMBOLS: stacks_tokenize_symbols(&parsers->stacks, token); break;
     default: token_queue(token);
     }
@@ -97,6 +100,7 @@ void dispatch_parse(PacketParsers *parsers, const SortedPacket *packet)
     case PAYLOAD_THREAD_DESCRIPTOR:
     case PAYLOAD_PROCESS_DESCRIPTOR: tracks_parse(&parsers->tracks, packet); break;
     case PAYLOAD_SAMPLE: profile_parse_sample(&parsers->stacks, packet); break;
+    case PAYLOAD_HEAP_PROFILE: heaps_parse(&parsers->heaps, &parsers->stacks, packet); break;
     default: break;
     }
 }
@@ -117,6 +121,7 @@ void dispatch_free(PacketParsers *parsers)
 {
     frames_free(&parsers->frames);
     gpu_free(&parsers->gpu);
+    heaps_free(&parsers->heaps);
     power_free(&parsers->power);
     rails_free(&parsers->rails);
     stacks_free(&parsers->stacks);

@@ -4,6 +4,7 @@
 
 #include "perfetto/packets/frames.h"
 #include "perfetto/packets/gpu.h"
+#include "perfetto/packets/heaps.h"
 #include "perfetto/packets/power.h"
 #include "perfetto/packets/rails.h"
 #include "perfetto/packets/stacks.h"
@@ -13,6 +14,7 @@ typedef struct {
     Storage *storage;
     FrameParser frames;
     GpuParser gpu;
+    HeapParser heaps;
     PowerParser power;
     RailParser rails;
     StackParser stacks;

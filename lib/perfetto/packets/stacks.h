@@ -1,4 +1,5 @@
-// Spells the call stacks of CPU samples, with the symbols of the phone or those added later.
+// Spells the call stacks of CPU samples and allocations, with the symbols of the phone or those
+// added later.
 #ifndef PERFETTO_PACKETS_STACKS_H
 #define PERFETTO_PACKETS_STACKS_H
 

@@ -5,17 +5,19 @@
 
 enum { ENTRY_IID = 1, ENTRY_STRING = 2 };
 
+// The fields of InternedData.
+static const uint32_t field_numbers[INTERNED_TABLE_COUNT] = {
+    [INTERNED_CATEGORY] = 1,       [INTERNED_EVENT_NAME] = 2,      [INTERNED_FUNCTION] = 5,
+    [INTERNED_FRAME] = 6,          [INTERNED_CALLSTACK] = 7,       [INTERNED_BUILD_ID] = 16,
+    [INTERNED_MAPPING_PATH] = 17,  [INTERNED_SOURCE_PATH] = 18,    [INTERNED_MAPPING] = 19,
+    [INTERNED_KERNEL_SYMBOL] = 26, [INTERNED_GPU_DESCRIPTOR] = 47,
+};
+
 // The table of a field of InternedData, or INTERNED_TABLE_COUNT.
 static InternedTable table_of(const WireField *field)
 {
-    static const uint32_t numbers[INTERNED_TABLE_COUNT] = {
-        [INTERNED_CATEGORY] = 1,       [INTERNED_EVENT_NAME] = 2,      [INTERNED_FUNCTION] = 5,
-        [INTERNED_FRAME] = 6,          [INTERNED_CALLSTACK] = 7,       [INTERNED_BUILD_ID] = 16,
-        [INTERNED_MAPPING_PATH] = 17,  [INTERNED_SOURCE_PATH] = 18,    [INTERNED_MAPPING] = 19,
-        [INTERNED_KERNEL_SYMBOL] = 26, [INTERNED_GPU_DESCRIPTOR] = 47,
-    };
     InternedTable table = 0;
-    while (table < INTERNED_TABLE_COUNT && numbers[table] != field->number)
+    while (table < INTERNED_TABLE_COUNT && field_numbers[table] != field->number)
         table++;
     return table;
 }
@@ -59,6 +61,14 @@ void interned_add(Interned *interned, PeriodId period, Text packet)
     for (WireField field; wire_next(&wire, &field);)
         if (field.number == PACKET_INTERNED_DATA)
             keep_entries(&interned->periods.items[period - 1], wire_bytes(&field));
+}
+
+void interned_add_entry(Interned *interned, PeriodId period, InternedTable table, Text entry)
+{
+    Buffer data = {0};
+    wire_put_bytes(&data, field_numbers[table], entry);
+    keep_entries(&interned->periods.items[period - 1], buffer_text(&data));
+    buffer_free(&data);
 }
 
 void interned_end(Interned *interned, PeriodId period)

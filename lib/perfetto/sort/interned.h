@@ -51,6 +51,7 @@ typedef struct {
 // While reading: a period begins, takes the data of packets, counts its uses, and ends.
 PeriodId interned_begin(Interned *interned);
 void interned_add(Interned *interned, PeriodId period, Text packet);
+void interned_add_entry(Interned *interned, PeriodId period, InternedTable table, Text entry);
 void interned_end(Interned *interned, PeriodId period);
 
 static inline void interned_hold(Interned *interned, PeriodId period)

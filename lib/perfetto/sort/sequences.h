@@ -24,6 +24,7 @@ typedef struct {
     uint64_t legacy_us; // what the next timestamp_delta_us counts from
     bool is_valid;      // its interned data is whole
     bool has_packets, has_legacy_time;
+    bool has_dump_tables; // its interned data came in a heap dump
     Kinds kinds;
     uint64_t losses;
 } Sequence;

@@ -62,6 +62,7 @@ static bool is_payload(uint32_t field)
                                        PAYLOAD_TRACE_CONFIG,
                                        PAYLOAD_FTRACE_STATS,
                                        PAYLOAD_TRACE_STATS,
+                                       PAYLOAD_HEAP_PROFILE,
                                        PAYLOAD_BATTERY,
                                        PAYLOAD_LOG,
                                        PAYLOAD_RAILS,
@@ -93,6 +94,8 @@ static void take_bytes(Packet *packet, uint32_t field, Text bytes)
     } else if (is_payload(field)) {
         packet->type = (Payload)field;
         packet->payload = bytes;
+    } else {
+        packet->unread = field;
     }
 }
 

@@ -18,6 +18,7 @@ typedef enum {
     PAYLOAD_TRACE_CONFIG = 33,
     PAYLOAD_FTRACE_STATS = 34,
     PAYLOAD_TRACE_STATS = 35,
+    PAYLOAD_HEAP_PROFILE = 37,
     PAYLOAD_BATTERY = 38,
     PAYLOAD_LOG = 39,
     PAYLOAD_RAILS = 40,
@@ -47,6 +48,7 @@ typedef struct {
     Text defaults; // its data is NULL if there are none
     uint64_t timestamp;
     uint32_t clock, sequence, machine;
+    uint32_t unread; // the number of a field of bytes that is not known here, or 0
     bool has_timestamp, has_interned_data, has_trusted_uid;
     bool clears_state, needs_state, follows_drop;
 } Packet;
