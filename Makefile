@@ -20,11 +20,10 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-p
 BREW := $(if $(filter Darwin,$(shell uname)),$(shell brew --prefix 2>/dev/null))
 PKG := $(if $(BREW),PKG_CONFIG_PATH="$$PKG_CONFIG_PATH:$(BREW)/opt/libxml2/lib/pkgconfig") \
 	$(PKG_CONFIG) --silence-errors
+MODULES := libxml-2.0 libprotobuf-c yajl zlib libzstd
 INCLUDES := -Ilib -isystem $(BUILD)/generated $(if $(BREW),-isystem $(BREW)/include) \
-	$(patsubst -I%,-isystem %,$(shell $(PKG) --cflags libxml-2.0 libprotobuf-c zlib libzstd \
-	libutf8proc))
-BASE_LIBS := $(if $(BREW),-L$(BREW)/lib) $(shell $(PKG) --libs libxml-2.0 libprotobuf-c zlib libzstd) \
-	-lcsv -lm -pthread
+	$(patsubst -I%,-isystem %,$(shell $(PKG) --cflags $(MODULES) libutf8proc))
+BASE_LIBS := $(if $(BREW),-L$(BREW)/lib) $(shell $(PKG) --libs $(MODULES)) -lcsv -lm -pthread
 UNICODE_LIBS := $(shell $(PKG) --libs libutf8proc)
 
 # Fused multiply-add would give an Arm machine other last digits than an x86 one.

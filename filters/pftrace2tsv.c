@@ -1,4 +1,4 @@
-// pftrace2tsv: a Perfetto trace or a text systrace, as one table.
+// pftrace2tsv: a Perfetto trace, or another file that Android's tools save, as one table.
 #include "base/cli.h"
 #include "base/thread_pool.h"
 #include "import/import.h"
@@ -26,7 +26,7 @@ int main(int argc, char **argv)
     const Cli cli = {
         .name = "pftrace2tsv",
         .synopsis = "[-k KIND,...] [-c COLUMN,...] [--from T] [--to T] [--threads N] [FILE...]",
-        .summary = "Converts a Perfetto trace or a text systrace, bare or compressed, to TSV.",
+        .summary = "Converts a Perfetto, systrace, simpleperf, ART or JSON trace to TSV.",
         .example = "pftrace2tsv < trace.pftrace | jankblame",
         .options = known,
     };

@@ -1,13 +1,13 @@
 # make bench                       each pipeline's time and memory beside its target
-# make bench TENFOLD=1             also on ten times the input, which takes 3 GB and a while to make
+# make bench TENFOLD=1             also on ten times the input, which takes 4 GB and a while to make
 # make bench TRACE_PROCESSOR=path  also times that program
 
 BENCH := $(BUILD)/bench
 BENCH_ROUNDS ?= 9
 BENCH_INPUTS := big.pftrace big.pftrace.gz big.pftrace.zst gpu/value.xml gpu/info.tsv profile.xml \
-	rails-100000.pftrace rails-1000000.pftrace
+	rails-100000.pftrace rails-1000000.pftrace 400000.json 1000000.art 200000.simpleperf
 TENFOLD_INPUTS := big10.pftrace gpu10/value.xml late-0.03.pftrace late-0.3.pftrace \
-	stacks-10000.xml stacks-100000.xml \
+	stacks-10000.xml stacks-100000.xml 5400000.json \
 	$(foreach sort,threads names counters,$(sort)-20000.pftrace $(sort)-200000.pftrace)
 GENERATE = $(PYTHON) -B tests/tools
 
@@ -32,6 +32,12 @@ $(BENCH)/rails-%.pftrace:
 	$(GENERATE)/make-rail-trace $* >$@
 $(BENCH)/%.pftrace:
 	$(GENERATE)/make-wide-trace $(subst -, ,$*) >$@
+$(BENCH)/%.json:
+	$(GENERATE)/make-profile json $* >$@
+$(BENCH)/%.art:
+	$(GENERATE)/make-profile art $* >$@
+$(BENCH)/%.simpleperf:
+	$(GENERATE)/make-profile simpleperf $* >$@
 $(BENCH)/%.gz: $(BENCH)/%
 	gzip <$< >$@
 $(BENCH)/%.zst: $(BENCH)/%

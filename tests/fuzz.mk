@@ -6,12 +6,13 @@
 
 FUZZ := $(abspath $(BUILD))/fuzz
 FUZZ_SECONDS ?= 300
-FUZZ_TARGETS := wire containers systrace xml tables budgets
+FUZZ_TARGETS := wire containers systrace json art simpleperf xml tables budgets
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 SANDBOXED = -D_exit=sandbox_exit -Dcalloc=sandbox_calloc -Drealloc=sandbox_realloc \
 	-Dfree=sandbox_free -DZSTD_DCtx_setParameter=sandbox_keep_zstd_window \
 	-Dmain=main_$(subst -,_,$(basename $(notdir $<)))
-SEED_TESTS := pftrace_files pftrace_kernel pftrace_packets pftrace_text xct2tsv xctoc freqsum \
+SEED_TESTS := pftrace_files pftrace_json pftrace_kernel pftrace_packets pftrace_profiles \
+	pftrace_text xct2tsv xctoc freqsum \
 	gpuagg jankblame janksum memsum railblame railsum stacksum startsum tsv_reader tsvcheck tsvcmp
 
 .PHONY: fuzz fuzzer $(FUZZ_TARGETS:%=fuzz-%)

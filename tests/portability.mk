@@ -91,7 +91,7 @@ $(PORTS)/locale:
 # The libraries' headers are this machine's, and are found only after those of macOS.
 portability-macos: $(GENERATED)
 	@mkdir -p $(PORTS)/macos/include
-	@for header in csv.h utf8proc.h zlib.h zconf.h zstd.h zstd_errors.h protobuf-c unicode; do \
+	@for header in csv.h utf8proc.h yajl zlib.h zconf.h zstd.h zstd_errors.h protobuf-c unicode; do \
 		ln -sf /usr/include/$$header $(PORTS)/macos/include; done
 	@$(MAKE) -s $(JOBS) BUILD=$(PORTS)/macos CC="$(ZIG) cc -target aarch64-macos" \
 		CPPFLAGS="-isystem $(PORTS)/macos/include" CFLAGS="-O0 -Werror" \

@@ -43,6 +43,30 @@ Text input_peek(Input *input, size_t size);
 // Passes over bytes that the last peek showed.
 void input_skip(Input *input, size_t size);
 
+// Takes exactly `size` bytes, valid as those of a peek are. False, with none taken, if fewer are
+// left.
+static inline bool input_take(Input *input, size_t size, Text *bytes)
+{
+    *bytes = text_head(input_peek(input, size), size);
+    input_skip(input, bytes->size == size ? size : 0);
+    return bytes->size == size;
+}
+
+// The same, for a little-endian number of up to 8 bytes.
+static inline bool input_take_number(Input *input, size_t size, uint64_t *number)
+{
+    Text bytes;
+    bool is_whole = input_take(input, size, &bytes);
+    *number = text_little_endian(bytes);
+    return is_whole;
+}
+
+// How many bytes were read, skipped or taken.
+static inline uint64_t input_offset(const Input *input)
+{
+    return input->produced - (input->ahead.size - input->ahead_start);
+}
+
 // Reads up to `size` bytes, and returns 0 only at the end.
 size_t input_read(Input *input, char *bytes, size_t size);
 

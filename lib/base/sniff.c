@@ -68,7 +68,7 @@ static Format sniff_text(Text head)
         return head.size < SNIFF_SIZE / 2 ? FORMAT_EMPTY : FORMAT_TEXT;
     if (text_starts_with(body, "#error:"))
         return FORMAT_FAILURE;
-    if (text_contains(first_line, "\t") && body.data[0] != '<' && body.data[0] != '{')
+    if (text_contains(first_line, "\t") && body.data[0] != '<')
         return FORMAT_TABLE;
     if (text_contains(body, "<trace-query-result"))
         return FORMAT_XCTRACE_EXPORT;
@@ -79,14 +79,23 @@ static Format sniff_text(Text head)
         return FORMAT_HTML;
     if (text_starts_with(body, "<?xml"))
         return FORMAT_XML;
-    if (body.data[0] == '{' ||
-        (body.data[0] == '[' && text_starts_with(text_trim(text_from(body, 1)), "{")))
-        return FORMAT_JSON;
     if (text_contains(body, "== dumpstate:"))
         return FORMAT_BUGREPORT;
     if (text_contains(body, "# tracer:") || has_ftrace_line(body))
         return FORMAT_SYSTRACE;
     return FORMAT_TEXT;
+}
+
+// An object, or an array of objects. A trace whose first packet has 123 bytes starts with "\n{"
+// too.
+static bool is_json(Text head)
+{
+    text_skip(&head, "\xef\xbb\xbf");
+    Text body = text_trim(head);
+    bool is_array = text_skip(&body, "[");
+    body = text_trim(body);
+    return (text_starts_with(body, "{") || (is_array && text_is(body, "]"))) && !is_binary(head) &&
+           !is_perfetto(head);
 }
 
 // atrace prints a little chatter, this marker, and then text or zlib data.
@@ -113,6 +122,17 @@ Format sniff(Input *input)
         return FORMAT_TAR;
     if (text_starts_with(head, "\xff\xfe") || text_starts_with(head, "\xfe\xff"))
         return FORMAT_UTF16;
+    if (text_starts_with(head, "SIMPLEPERF"))
+        return FORMAT_SIMPLEPERF;
+    if (text_starts_with(head, "*version\n") ||
+        (text_starts_with(head, "SLOW") && is_binary(text_head(head, 16))))
+        return FORMAT_METHOD_TRACE;
+    if (text_starts_with(head, "PERFILE2"))
+        return FORMAT_PERF_DATA;
+    if (text_starts_with(head, "JAVA PROFILE 1."))
+        return FORMAT_HPROF;
+    if (is_json(head))
+        return FORMAT_JSON;
     if (is_atrace_output(head))
         return FORMAT_SYSTRACE;
     if (is_perfetto(head))
@@ -132,13 +152,19 @@ void sniff_refuse(Input *input, const char *wanted)
         [FORMAT_TAR] = {"a tar archive", "unpack it first"},
         [FORMAT_PERFETTO] = {"a Perfetto trace", "pipe it through pftrace2tsv"},
         [FORMAT_SYSTRACE] = {"a text systrace", "pipe it through pftrace2tsv"},
+        [FORMAT_SIMPLEPERF] = {"a simpleperf report", "pipe it through pftrace2tsv"},
+        [FORMAT_METHOD_TRACE] = {"an ART method trace", "pipe it through pftrace2tsv"},
+        [FORMAT_PERF_DATA] = {"a raw perf.data",
+                              "convert it with: simpleperf report-sample --protobuf "
+                              "--show-callchain -i perf.data -o perf.trace"},
+        [FORMAT_HPROF] = {"a Java heap dump (hprof)",
+                          "open it in Android Studio, or record allocations with heapprofd"},
         [FORMAT_HTML] = {"an HTML page", "if it is a systrace, pipe it through pftrace2tsv"},
         [FORMAT_XCTRACE_EXPORT] = {"an Instruments export", "pipe it through xct2tsv"},
         [FORMAT_XCTRACE_TOC] = {"an Instruments table of contents",
                                 "list it with xctoc, and export a table with xct-export"},
         [FORMAT_XML] = {"XML of an unknown kind", "export Instruments data with xct-export"},
-        [FORMAT_JSON] = {"JSON, perhaps a JSON trace",
-                         "record in Perfetto's protobuf format, or open it in the Perfetto UI"},
+        [FORMAT_JSON] = {"JSON, perhaps a JSON trace", "if it is one, pipe it through pftrace2tsv"},
         [FORMAT_BUGREPORT] = {"an Android bugreport",
                               "take the trace from FS/data/misc/perfetto-traces in its zip"},
         [FORMAT_UTF16] = {"UTF-16 text", "save it as UTF-8"},

@@ -12,6 +12,10 @@ typedef enum {
     FORMAT_TAR,
     FORMAT_PERFETTO,
     FORMAT_SYSTRACE, // ftrace text, bare or as atrace prints it
+    FORMAT_SIMPLEPERF,
+    FORMAT_METHOD_TRACE,
+    FORMAT_PERF_DATA,
+    FORMAT_HPROF,
     FORMAT_HTML,
     FORMAT_XCTRACE_EXPORT,
     FORMAT_XCTRACE_TOC,

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "base/macros.h"
@@ -70,6 +71,24 @@ static inline bool text_skip(Text *text, const char *prefix)
         return false;
     *text = text_from(*text, strlen(prefix));
     return true;
+}
+
+// What follows the last `separator`, or all if there is none.
+static inline Text text_after_last(Text text, char separator)
+{
+    size_t start = text.size;
+    while (start > 0 && text.data[start - 1] != separator)
+        start--;
+    return text_from(text, start);
+}
+
+// The number that up to 8 bytes hold, the lowest first.
+static inline uint64_t text_little_endian(Text bytes)
+{
+    uint64_t number = 0;
+    for (size_t i = bytes.size; i-- > 0;)
+        number = number << 8 | (uint8_t)bytes.data[i];
+    return number;
 }
 
 // Byte order, as strcmp gives it.

@@ -1,15 +1,30 @@
 #include "import/container.h"
 
+#include "art/importer.h"
 #include "base/decompress.h"
 #include "import/zip.h"
 #include "perfetto/importer.h"
+#include "simpleperf/importer.h"
 #include "systrace/importer.h"
+#include "json/importer.h"
 
 static const Importer *importer_of(Format format)
 {
-    if (format == FORMAT_SYSTRACE || format == FORMAT_HTML)
+    switch (format) {
+    case FORMAT_PERFETTO:
+        return &perfetto_importer;
+    case FORMAT_SYSTRACE:
+    case FORMAT_HTML:
         return &systrace_importer;
-    return format == FORMAT_PERFETTO ? &perfetto_importer : NULL;
+    case FORMAT_SIMPLEPERF:
+        return &simpleperf_importer;
+    case FORMAT_METHOD_TRACE:
+        return &art_importer;
+    case FORMAT_JSON:
+        return &json_importer;
+    default:
+        return NULL;
+    }
 }
 
 bool container_takes(Format format)
@@ -45,6 +60,14 @@ static bool is_hidden(Text path)
     return false;
 }
 
+// The JSON beside a trace, such as Macrobenchmark's results, is no second trace.
+static bool starts_with_events(Input *json)
+{
+    enum { HEAD_SIZE = 64 << 10 };
+    Text head = text_head(input_peek(json, HEAD_SIZE), HEAD_SIZE);
+    return text_contains(head, "\"traceEvents\"") || text_contains(head, "\"ph\"");
+}
+
 // `found` is the path of the trace that an earlier member held, if any.
 static void read_member(OpenImporter *open, Input *member, Text path, Buffer *found)
 {
@@ -55,10 +78,12 @@ static void read_member(OpenImporter *open, Input *member, Text path, Buffer *fo
         fail("%s: this is an Android bugreport, not a trace; unzip it, and take the trace from "
              "FS/data/misc/perfetto-traces",
              member->name);
-    if (importer_of(format) && found->data)
+    bool is_trace =
+        format == FORMAT_JSON ? starts_with_events(content) : importer_of(format) != NULL;
+    if (is_trace && found->data)
         fail("%s: this zip holds several traces (%.*s and %.*s); unzip it, and convert each one",
              member->name, TEXT_ARGS(buffer_text(found)), TEXT_ARGS(path));
-    if (importer_of(format)) {
+    if (is_trace) {
         buffer_append(found, path.size ? path : TEXT("-"));
         read_trace(open, content);
     }
@@ -76,7 +101,8 @@ static void read_zip(OpenImporter *open, Input *archive)
         input_close_above(member, archive);
     }
     if (!found.data)
-        fail("%s: this zip holds no Perfetto trace or systrace; check that it is the right file",
+        fail("%s: this zip holds no Perfetto trace or other supported trace; check that it is the "
+             "right file",
              archive->name);
     buffer_free(&path);
     buffer_free(&found);
@@ -87,7 +113,7 @@ void container_read(OpenImporter *open, Input *input)
     Format format = sniff(input);
     if (!container_takes(format)) {
         input_refuse_cut(input);
-        sniff_refuse(input, "a Perfetto trace or a systrace");
+        sniff_refuse(input, "a Perfetto trace or another supported trace");
     }
     (format == FORMAT_ZIP ? read_zip : read_trace)(open, input);
 }

@@ -30,6 +30,12 @@ static inline void cells_add_int(Buffer *cells, int64_t value)
     cells_end_cell(cells);
 }
 
+// Leaves the cell open.
+static inline void cells_append_hex(Buffer *cells, uint64_t value)
+{
+    cells->size = (size_t)(format_hex(buffer_reserve(cells, FORMAT_ROOM), value) - cells->data);
+}
+
 static inline Text cells_text(const Buffer *cells)
 {
     return (Text){cells->data, cells->size - 1};

@@ -21,6 +21,8 @@ static const struct {
                              "record that machine by itself"},
     [TALLY_CORRUPT] = {"packets_corrupt", "packets or lines that are corrupt",
                        "copy or record the trace again"},
+    [TALLY_BAD_EVENT] = {"packets_corrupt", "events with no valid ph, ts, dur or id",
+                         "check the program that wrote them"},
     [TALLY_FLUSH] = {"flush_failed", "flushes that timed out, so the last events may be missing",
                      "record with a higher flush_timeout_ms"},
     [TALLY_SAMPLES] = {"samples_lost", "CPU samples that were lost, or lost their stack",
@@ -103,7 +105,7 @@ void losses_warn_of_skipped(const Losses *losses, const char *file_name)
     for (uint32_t i = 0; i < intern_count(&losses->skipped); i++)
         buffer_append_listed(&list, intern_text(&losses->skipped, i));
     if (list.size > 0)
-        warning("%s: not read: %s; open the trace in the Perfetto UI for that", file_name,
+        warning("%s: not read: %s; the Perfetto UI or Android Studio shows that", file_name,
                 buffer_string(&list));
     buffer_free(&list);
 }

@@ -58,6 +58,11 @@ static RowId add_row(SliceTracker *slices, const SliceTrack *track, const NewSli
     return rows_add_with_text(&slices->storage->rows, row, cells_text(cells));
 }
 
+bool slices_fit(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice)
+{
+    return make_room(&slices->storage->rows, stack_of(slices, track), slice->ts, slice->dur);
+}
+
 RowId slices_add(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice)
 {
     if (!storage_needs(slices->storage, ONLY(SLICE)) || slice->dur > INT64_MAX - slice->ts)

@@ -46,6 +46,9 @@ typedef struct {
     SliceTag tag;
 } NewSlice;
 
+// Whether the slice would end within those that are open on the track.
+bool slices_fit(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice);
+
 // 0 if the slice has no row.
 RowId slices_add(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice);
 

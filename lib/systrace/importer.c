@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Systrace *trace;
     Lines lines;
-    bool is_page, is_in_block, has_header, was_cut;
+    bool is_page, is_in_block, has_header, was_cut, is_old_page;
     DumpTable dump;
     uint64_t events, promised_events, lost_events;
 } SystraceFile;
@@ -90,6 +90,7 @@ static void read_page_line(SystraceFile *reader, Text text)
         reader->dump = DUMP_NONE;
         text = text_from(text_from(text, text_find(text, ">")), 1);
     }
+    reader->is_old_page |= text_starts_with(text_trim(text), "var linuxPerfData = ");
     if (!reader->is_in_block)
         return;
     // A slice's name may hold the closing tag as well.
@@ -155,6 +156,10 @@ static void read_file(void *importer, Input *input)
         else
             read_line(&reader, text);
     }
+    if (reader.events == 0 && reader.is_old_page)
+        fail("%s: this is a systrace of before 2013, whose events are in a script; take them out "
+             "with: sed -n 's/\\\\n\\\\$//p' trace.html | pftrace2tsv",
+             input->name);
     if (reader.events == 0 && reader.is_page && !reader.has_header)
         fail("%s: this HTML page holds no ftrace events; check that it is a systrace", input->name);
     if (reader.events == 0)

@@ -12,6 +12,7 @@ class Tabtrace < Formula
   depends_on "libxml2"
   depends_on "protobuf-c"
   depends_on "utf8proc"
+  depends_on "yajl"
   depends_on "zstd"
 
   uses_from_macos "zlib"

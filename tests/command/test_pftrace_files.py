@@ -35,7 +35,7 @@ class CorpusTest(TraceTest):
     def test_rows_do_not_depend_on_the_other_kinds(self):
         for path in sorted(self.corpus("perfetto").glob("*trace*")):
             whole = self.succeeds("pftrace2tsv", path)
-            self.assertEqual(whole.stderr, "", path.name)
+            self.assertRegex(whole.stderr, r"\A(.*not read: android.log;.*\n)?\Z", path.name)
             header, *rows = (line.split("\t") for line in whole.stdout.split("\n")[:-1])
             self.assertEqual({len(row) for row in rows}, {len(header)})
             times = [int(row[1]) for row in rows if row[1]]
@@ -224,8 +224,6 @@ class BadInputTest(TraceTest):
         cases = [
             (b"", "empty"),
             (random.Random(1).randbytes(5000), "not a Perfetto trace"),
-            (b'{"traceEvents":[]}', "JSON"),
-            (b'[{"ph":"B","ts":1}]', "JSON"),
             (zip_of({"a": SMALL, "b": SMALL}), r"several traces \(a and b\)"),
             (zip_of({"version.txt": "2.0", "main_entry.txt": "bugreport-x.txt"}), "bugreport"),
             (zip_of({"notes.txt": "hello"}), "holds no Perfetto trace"),

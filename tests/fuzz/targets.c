@@ -99,11 +99,12 @@ static void fuzz_budgets(Text input)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    // The first three differ in their seeds.
+    // Those of traces differ in their seeds.
     static const struct {
         const char *name;
         void (*fuzz)(Text input);
     } targets[] = {{"wire", fuzz_trace}, {"containers", fuzz_trace}, {"systrace", fuzz_trace},
+                   {"json", fuzz_trace}, {"art", fuzz_trace},        {"simpleperf", fuzz_trace},
                    {"xml", fuzz_xml},    {"tables", fuzz_tables},    {"budgets", fuzz_budgets}};
     const char *name = getenv("FUZZ_TARGET");
     for (size_t i = 0; name && i < COUNT_OF(targets); i++) {

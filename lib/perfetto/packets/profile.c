@@ -52,8 +52,7 @@ void profile_parse_sample(StackParser *stacks, const SortedPacket *packet)
     cells_end_cell(cells);
     add_weight(cells, packet->defaults);
     if (stack.functions.size > 0)
-        cells->size = (size_t)(format_hex(buffer_reserve(cells, FORMAT_ROOM), stack.leaf_address) -
-                               cells->data);
+        cells_append_hex(cells, stack.leaf_address);
     cells_end_cell(cells);
     buffer_append(cells, stack.sources);
     rows_add_with_text(&stacks->storage->rows, row, buffer_text(cells));

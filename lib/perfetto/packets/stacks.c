@@ -12,10 +12,7 @@ typedef struct {
 
 static Text file_name(Text path)
 {
-    Text name = {0};
-    while (text_split(&path, '/', &name))
-        continue;
-    return name;
+    return text_after_last(path, '/');
 }
 
 static uint64_t symbol_key(Text path, Text build_id, uint64_t address)
