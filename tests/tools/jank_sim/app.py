@@ -66,8 +66,11 @@ class App:
 
     def resume_if_rested(self) -> None:
         if self.resting and not self.in_flight and self.kernel.now >= self._rest_until:
-            self.resting, self.wants_vsync, self.last_was_janky = False, True, False
-            self._frames_left = self._rng.randint(*self.spec.burst_frames)
+            self.resume()
+
+    def resume(self) -> None:
+        self.resting, self.wants_vsync, self.last_was_janky = False, True, False
+        self._frames_left = self._rng.randint(*self.spec.burst_frames)
 
     def drain(self) -> None:
         """Skips vsyncs until the buffer queue is empty, which ends buffer stuffing."""
@@ -104,7 +107,8 @@ class App:
             for child in step.children
             if rng.random() < child.chance
         ]
-        return Slice(step, work, ROUTINE_WAIT_MS[step.wait] * ms * rng.uniform(0.7, 1.3), children)
+        routine_ns = ROUTINE_WAIT_MS[step.wait] * ms * rng.uniform(0.7, 1.3)
+        return Slice(step, work, step.wait_ms * ms * scale or routine_ns, children)
 
     def deliver_vsync(self) -> None:
         frame, self.next_frame = self.next_frame, None
@@ -113,7 +117,7 @@ class App:
             self.main.submit(self._do_frame(frame))
 
     def post_message(self, message: Slice, frame: Frame) -> None:
-        self.main.submit(self._run(message, frame), in_irq=True)
+        self.main.submit(self.run(message, frame), in_irq=True)
 
     def release_buffer(self) -> None:
         self._free_buffers += 1
@@ -168,14 +172,14 @@ class App:
     # The frame itself
 
     def _do_frame(self, frame: Frame) -> Body:
-        yield from self._run(frame.ui, frame)
+        yield from self.run(frame.ui, frame)
         self._heap_kb += self._rng.randint(20, 160)
         self.kernel.counter("Heap size (KB)", self._heap_kb)
 
-    def _run(self, planned: Slice, frame: Frame) -> Body:
+    def run(self, planned: Slice, frame: Frame | None = None) -> Body:
         kernel, step = self.kernel, planned.step
         kernel.begin(step.name)
-        if planned is frame.ui:
+        if frame and planned is frame.ui:
             frame.started = kernel.now
         yield planned.work * 0.7
         if step.wait == "binder":
@@ -185,14 +189,14 @@ class App:
         if planned.fault:
             yield from planned.fault()
         for child in planned.children:
-            yield from self._run(child, frame)
+            yield from self.run(child, frame)
         if step.name == SCHEDULE_VSYNC:
             self._schedule_vsync()
-        elif step.name == POST_AND_WAIT:
+        elif frame and step.name == POST_AND_WAIT:
             yield from self._post_and_wait(frame)
-        elif step.name == DEQUEUE:
+        elif frame and step.name == DEQUEUE:
             yield from self._dequeue(frame)
-        elif step.name == QUEUE:
+        elif frame and step.name == QUEUE:
             self._queue(frame)
         yield planned.work * 0.3
         kernel.end()
@@ -215,7 +219,8 @@ class App:
         yield from self._synced.wait()
 
     def _draw(self, frame: Frame) -> Body:
-        yield from self._run(frame.render, frame)
+        yield from self.run(frame.render, frame)
+        frame.drawn = self.kernel.now
         frame.enter("gpu")
         if self.kernel.current.cpu not in self.kernel.current.cpus:
             yield Block(until=self.kernel.now + 10 * US)  # to be placed afresh

@@ -4,12 +4,16 @@ import argparse
 import math
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 
 from .faults import CONSEQUENCES, PLANTED
 from .other_scenarios import CHAT, MAPS
 from .phone import Phone
 from .scenario import Scenario
+from .variations import moved_to_server, slowed
+
+LAUNCH_MS = 500  # with room for the frames around it
 
 
 def _between(low: float, high: float) -> Callable[[str], float]:
@@ -29,12 +33,21 @@ def _causes(argument: str) -> list[str]:
     return argument.split(",")
 
 
+def _slice_and_factor(argument: str) -> tuple[str, float]:
+    name, _, factor = argument.rpartition("=")
+    return name, _between(0.01, 1000)(factor)
+
+
 def _varied(scenario: Scenario, options: argparse.Namespace) -> Scenario:
     if options.overshoot:
         sizes = ((options.overshoot / 2, options.overshoot),)
         scenario = replace(scenario, overshoots=sizes, least_fault=0.08)
     if options.mixed:
         scenario = replace(scenario, minor_fault_rate=1.0, minor_share=options.mixed)
+    for name, factor in options.slow:
+        scenario = slowed(scenario, name, factor)
+    for name in options.to_binder:
+        scenario = moved_to_server(scenario, name)
     return scenario
 
 
@@ -76,18 +89,48 @@ def main(default: Scenario, description: str | None) -> None:
         metavar="SHARE",
         help="add to each fault one of another cause, of up to this share of its size",
     )
+    add(
+        "--slow",
+        type=_slice_and_factor,
+        action="append",
+        default=[],
+        metavar="SLICE=FACTOR",
+        help="scale that slice's own work, in every frame or launch",
+    )
+    add(
+        "--to-binder",
+        action="append",
+        default=[],
+        metavar="SLICE",
+        help="have system_server do that slice's own work, in a binder call",
+    )
+    add("--launches", type=int, default=0, metavar="N", help="cold launches of com.example.shop")
+    add(
+        "--launch-fault",
+        type=_between(0, 600_000),
+        default=0.0,
+        metavar="MS",
+        help="plant in each launch a fault this long, of one of the causes",
+    )
     add("--plain-sched", action="store_true", help="full scheduler events, not compact_sched")
     add("--no-timeline", action="store_true", help="no frame timeline or vsync ids (Android 11)")
     add("--compress", action="store_true", help="use compressed_packets")
     add("--wrap", action="store_true", help="lose the oldest 40%% of the main buffer")
     options = parser.parse_args()
+    if not 0 <= options.launches * (LAUNCH_MS + options.launch_fault) <= options.seconds * 1000:
+        parser.error(f"each launch takes {LAUNCH_MS} ms and its fault; give more --seconds")
+    try:
+        scenario = _varied(scenarios[options.scenario], options)
+    except ValueError as error:
+        parser.error(str(error))
     try:
         with (
             open(f"{options.prefix}.pftrace", "wb") as trace,
             open(f"{options.prefix}.jank.tsv", "w") as truth,
             open(f"{options.prefix}.power.tsv", "w") as power,
+            open(f"{options.prefix}.launch.tsv", "w") if options.launches else nullcontext() as key,
         ):
-            phone = Phone(_varied(scenarios[options.scenario], options), options, trace, truth)
+            phone = Phone(scenario, options, trace, truth, key)
             phone.run()
             phone.power.write_totals(power)
     except OSError as error:

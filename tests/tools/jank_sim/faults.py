@@ -38,7 +38,7 @@ class Saboteur:
         # Consequences cannot be planted, only provoked.
         self._causes = deal([cause for cause in causes if cause in PLANTED] or ["compute"], rng)
         self._overshoots = deal(scenario.overshoots, rng)
-        self._stalls: dict[str, Stall] = {
+        self.stalls: dict[str, Stall] = {
             "compute": self._compute,
             "cpu-contention": self._preempt,
             "lock": self._lock,
@@ -121,12 +121,12 @@ class Saboteur:
         def name_culprit(culprit: str) -> None:
             frame.blame = blame._replace(culprit=culprit)
 
-        guilty.fault = lambda: self._stalls[cause](extra_ns, name_culprit)
+        guilty.fault = lambda: self.stalls[cause](extra_ns, name_culprit)
 
     def _add_minor(self, frame: Frame, main_cause: str, extra_ns: float) -> None:
         cause = self._rng.choice([other for other in IN_SLICE if other != main_cause])
         victim = self._rng.choice(self._candidates(frame.ui))
-        victim.fault = lambda: self._stalls[cause](extra_ns, lambda culprit: None)
+        victim.fault = lambda: self.stalls[cause](extra_ns, lambda culprit: None)
 
     # Faults that slow all of a thread's work
 

@@ -12,6 +12,7 @@ from .faults import Saboteur
 from .frame import Blame, Frame
 from .ftrace import DEVFREQ
 from .kernel import MS, SECOND, Body, Kernel
+from .launcher import Launcher
 from .power import PowerMeter
 from .recorder import Recorder
 from .scenario import SYSTEM_UI, Scenario
@@ -27,7 +28,12 @@ MEMORY_KHZ = (845_000, 1_014_000, 1_352_000, 1_539_000, 2_028_000)
 
 class Phone:
     def __init__(
-        self, scenario: Scenario, options: Namespace, trace: BinaryIO, truth: TextIO
+        self,
+        scenario: Scenario,
+        options: Namespace,
+        trace: BinaryIO,
+        truth: TextIO,
+        launch_key: TextIO | None,
     ) -> None:
         def rng(purpose: str) -> Random:
             return Random(f"{options.seed}/{scenario.app.package}/{purpose}")
@@ -62,6 +68,12 @@ class Phone:
         self.power = PowerMeter(system, recorder, rng("power"))
         self._faults_owed = 0.0
         self._memory_khz = MEMORY_KHZ[0]
+        self._launcher: Launcher | None = None
+        self._launch_times: list[int] = []
+        if launch_key:
+            self._launcher = Launcher(system, scenario, options.causes, launch_key, rng("launch"))
+            gap = (self._end - self._start) // options.launches
+            self._launch_times = [self._start + n * gap + 50 * MS for n in range(options.launches)]
 
     def run(self) -> None:
         kernel, period = self._kernel, self._system.period
@@ -86,7 +98,7 @@ class Phone:
         app, rng, period = self._app, self._rng, self._system.period
         calm = all(each.calm for each in self._apps)
         self._wrap_if_due(calm)
-        if not app.has_fault:
+        if not self._launch_if_due() and not app.has_fault:
             for each in self._apps:
                 each.resume_if_rested()
         self._govern()
@@ -105,6 +117,23 @@ class Phone:
                 message = app.plan_slice(rng.choice(app.spec.messages), "ui")
                 lead = int(rng.uniform(0.03, PLANNING_LEAD) * period)
                 self._kernel.at(vsync - lead, app.post_message, message, frame)
+
+    def _launch_if_due(self) -> bool:
+        """Whether a launch is due or under way. The other apps rest meanwhile."""
+        launcher, now = self._launcher, self._kernel.now
+        if not launcher or not launcher.is_done():
+            return launcher is not None
+        del self._apps[2:]
+        if not self._launch_times or now < self._launch_times[0]:
+            return False
+        for app in self._apps:
+            app.drain()
+        if all(app.resting and not app.in_flight for app in self._apps):
+            del self._launch_times[0]
+            app = launcher.launch(self._options.launch_fault)
+            self._apps.append(app)
+            session.write_process_tree(self._recorder, now, [app.process], app.process.threads)
+        return True
 
     def _draws(self, app: App, vsync: int) -> bool:
         return (
@@ -134,7 +163,7 @@ class Phone:
     def _govern(self) -> None:
         """Clocks wander among their usual steps, and the app's clusters slow down when it rests."""
         kernel, rng = self._kernel, self._rng
-        at_rest = self._app.resting and not self._app.in_flight
+        at_rest = self._app.resting and not self._app.in_flight and len(self._apps) == 2
         for cluster in kernel.clusters:
             spec = cluster.spec
             dozing = at_rest and cluster is not self._system.little
@@ -150,6 +179,8 @@ class Phone:
     # The answer key
 
     def _judge(self, app: App, frame: Frame, jank: Jank) -> None:
+        if self._launcher and app is self._launcher.app:
+            self._launcher.on_present(frame)
         if jank is not Jank.NONE and self._rng.random() < 0.6:
             app.drain()
         if self._recorder.overwriting:

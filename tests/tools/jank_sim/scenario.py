@@ -4,7 +4,7 @@ Durations are milliseconds at 60 Hz and the CPU's usual clock; they shrink with 
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Names = tuple[str, ...]
 
@@ -55,6 +55,7 @@ class Step:
         self.children = children
         self.chance = chance  # of being in a given frame
         self.wait = wait  # a short routine wait inside it
+        self.wait_ms = 0.0  # the wait's length, where it is no routine one
         self.decoy = decoy  # long, and always that long
 
 
@@ -76,22 +77,9 @@ class AppSpec:
     locks: tuple[tuple[str, str], ...] = ()  # the owner's method and the waiter's
 
 
-@dataclass(frozen=True)
-class Scenario:
-    clusters: tuple[ClusterSpec, ...]  # little first
-    ui_cluster: int
-    render_cluster: int
+class LaunchSpec(NamedTuple):
     app: AppSpec
-    # How far past its deadline a fault pushes a frame, in periods; dealt like a deck of cards.
-    overshoots: tuple[tuple[float, float], ...]
-    minor_fault_rate: float  # of a second, clearly smaller fault in the same frame
-    providers: Names  # processes the app calls, besides system_server
-    hogs: Names  # high-priority kernel threads; at least three
-    disk_waits: Names
-    kernel_waits: Names
-    least_fault: float = 0.2  # in periods
-    minor_share: float = 0.25  # of the main fault's size
-    tells_capacity: bool = True  # in cpu_info
+    steps: tuple[Step, ...]  # the main thread's, before the first frame
 
 
 def render_steps(*drawing: Step, sync_ms: float) -> tuple[Step, ...]:
@@ -125,6 +113,76 @@ SYSTEM_UI = AppSpec(
     burst_frames=(12, 40),
     pause_frames=(40, 150),
 )
+
+SHOP_LAUNCH = LaunchSpec(
+    AppSpec(
+        package="com.example.shop",
+        uid=10250,
+        window="com.example.shop/.Home",
+        ui=(
+            Step("animation", 0.2, Step(SCHEDULE_VSYNC, 0.04)),
+            Step(
+                "traversal",
+                0.3,
+                Step("measure", 0.4, Step("ProductGrid.onMeasure", 2.5)),
+                Step("draw", 0.1, Step("Record View#draw()", 1.2), Step(POST_AND_WAIT, 0.02)),
+            ),
+        ),
+        render=render_steps(Step("flush commands", 1.5), sync_ms=0.3),
+        gpu_ms=1.0,
+        burst_frames=(5, 5),
+        pause_frames=(1, 1),
+        workers=("shop-io-1", "shop-io-2", "shop-db", "shop-net"),
+        worker_slices=("Catalog.fetch", "Prices.parse"),
+        locks=(
+            (
+                "void com.example.shop.Prefs.load()(Prefs.java:31)",
+                "int com.example.shop.Prefs.get(int)(Prefs.java:58)",
+            ),
+        ),
+    ),
+    (
+        Step("ActivityThreadMain", 6, wait="binder"),
+        Step(
+            "bindApplication",
+            4,
+            Step("OpenDexFilesFromOat(base.apk)", 9),
+            Step(
+                "ShopApp.onCreate",
+                2,
+                Step("Analytics.init", 12),
+                Step("Database.open", 20),
+                Step("Config.load", 6, wait="binder"),
+            ),
+        ),
+        Step(
+            "activityStart",
+            3,
+            Step("performCreate:com.example.shop.Home", 5, Step("inflate", 24)),
+        ),
+        Step("activityResume", 4, Step("Cart.restore", 5, wait="lock")),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    clusters: tuple[ClusterSpec, ...]  # little first
+    ui_cluster: int
+    render_cluster: int
+    app: AppSpec
+    # How far past its deadline a fault pushes a frame, in periods; dealt like a deck of cards.
+    overshoots: tuple[tuple[float, float], ...]
+    minor_fault_rate: float  # of a second, clearly smaller fault in the same frame
+    providers: Names  # processes the app calls, besides system_server
+    hogs: Names  # high-priority kernel threads; at least three
+    disk_waits: Names
+    kernel_waits: Names
+    least_fault: float = 0.2  # in periods
+    minor_share: float = 0.25  # of the main fault's size
+    tells_capacity: bool = True  # in cpu_info
+    launch: LaunchSpec = SHOP_LAUNCH
+
 
 _FEED_APP = AppSpec(
     package="com.example.feed",
