@@ -67,6 +67,13 @@ static bool was_held_up(const JudgedFrame *late)
            2 * busy_ns >= late->frame.overrun_ns;
 }
 
+// The first frame after the one that began a backlog starts late because that one holds the thread.
+static bool waited_for_origin(const JudgedFrame *late)
+{
+    return late->verdict.cause == CAUSE_KNOCK_ON && late->verdict.phase == FRAME_BEFORE &&
+           late->follows_late && late->origin.id == late->late_id;
+}
+
 static void judge_by_type(JudgedFrame *late)
 {
     size_t at = deciding_type(&late->frame);
@@ -99,7 +106,8 @@ void jank_judge(JudgedFrame *late)
 {
     if (jank_is_examined(&late->frame)) {
         late->verdict = verdict_reach(&late->breakdown, &late->baseline, deadline_of(late));
-        late->is_examined = is_own_fault(&late->frame) || was_held_up(late);
+        late->is_examined =
+            is_own_fault(&late->frame) || was_held_up(late) || waited_for_origin(late);
     }
     if (late->is_examined) {
         late->side = SIDE_OF_APP;

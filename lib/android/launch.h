@@ -15,6 +15,7 @@ typedef struct {
     LaunchType type;
     bool is_complete;
     bool is_within_app; // from one of its activities to another, which is no launch
+    bool is_unmarked;   // it starts at activityResume, and ends with its first frame
     Process *process;   // NULL if none was found
     // Each of these may be LAUNCH_NEVER.
     int64_t limit_ts;  // when its package was launched again

@@ -50,6 +50,7 @@ static void read_named(LaunchMarks *marks, Timeline *timeline, Text package, Ran
 // `rest` follows "MetricsLogger:launchObserverNotify".
 static void read_notice(LaunchMarks *marks, Text rest, int64_t ts)
 {
+    marks->has_notices = true;
     if (text_is(rest, "IntentStarted")) {
         marks->has_intent = true;
         marks->intent_ts = ts;

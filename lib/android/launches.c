@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     Launches launches;
+    size_t dropped; // launches that did not complete
     ARRAY(LifecycleStep) steps;
     ARRAY(LaunchedProcess) processes;
 } LaunchSearch;
@@ -40,6 +41,31 @@ static void add_report(LaunchSearch *search, const Process *process, int64_t ts)
 {
     LaunchedProcess *launched = ARRAY_AT(&search->processes, process->number);
     ARRAY_PUSH(&launched->reports, ts);
+}
+
+static int by_start(const void *left, const void *right)
+{
+    return COMPARE(((const Launch *)left)->range.ts, ((const Launch *)right)->range.ts);
+}
+
+// Each activityResume outside the marked launches.
+static void add_unmarked(LaunchSearch *search)
+{
+    size_t marked = search->launches.count;
+    size_t next = 0;
+    int64_t marked_end = INT64_MIN;
+    for (size_t i = 0; i < search->steps.count; i++) {
+        LifecycleStep step = search->steps.items[i];
+        for (; next < marked && search->launches.items[next].range.ts <= step.ts; next++)
+            marked_end = MAX(marked_end, search->launches.items[next].range.end);
+        if (step.type == LAUNCH_HOT && step.ts >= marked_end)
+            ARRAY_PUSH(&search->launches, (Launch){{step.ts, step.ts},
+                                                   text_trim(step.process->name),
+                                                   LAUNCH_HOT,
+                                                   .is_unmarked = true,
+                                                   .process = step.process});
+    }
+    ARRAY_SORT(&search->launches, by_start);
 }
 
 static void read_landmarks(LaunchSearch *search, Timeline *timeline)
@@ -60,17 +86,10 @@ static void read_landmarks(LaunchSearch *search, Timeline *timeline)
         else
             launch_marks_read(&marks, timeline, name, slice.range);
     }
-    size_t dropped;
-    search->launches = launch_marks_finish(&marks, &dropped);
-    if (search->launches.count == 0 && dropped > 0)
-        fail("no app launch completes within the trace; record until the app has drawn");
-    if (search->launches.count == 0)
-        fail("the input has no app launch; record the atrace categories am, view and gfx while "
-             "the app starts (android-capture start does), and keep the kind slice if you give "
-             "pftrace2tsv -k");
-    if (dropped > 0)
-        warning("launches that were aborted or had not completed are left out (%zu of them)",
-                dropped);
+    bool omits_hot = launch_marks_omit_hot(&marks);
+    search->launches = launch_marks_finish(&marks, &search->dropped);
+    if (omits_hot && search->dropped == 0)
+        add_unmarked(search);
 }
 
 typedef enum { MATCH_NONE, MATCH_UNNAMED, MATCH_PACKAGE } PackageMatch;
@@ -134,7 +153,7 @@ static void find_processes(LaunchSearch *search, Timeline *timeline)
         Launch *launch = &search->launches.items[i];
         while (step < search->steps.count && search->steps.items[step].ts < launch->range.ts)
             step++;
-        if (step < search->steps.count)
+        if (step < search->steps.count && !launch->process)
             find_process(launch, search->steps.items + step, search->steps.count - step);
         if (launch->process)
             add_candidate(search, launch->process->number, i);
@@ -181,6 +200,31 @@ static void take_frame(void *context, const Frame *frame)
     }
 }
 
+// An activity that resumes and draws nothing was not shown. Frames have tokens since Android 12,
+// which marks every launch.
+static void finish_launches(LaunchSearch *search)
+{
+    Launches *launches = &search->launches;
+    size_t count = launches->count;
+    launches->count = 0;
+    for (Launch *launch = launches->items; launch < launches->items + count; launch++) {
+        if (launch->is_unmarked &&
+            (launch->initial_ts == LAUNCH_NEVER || launch->initial_frame.token != NO_TOKEN))
+            continue;
+        launch->range.end = launch->is_unmarked ? launch->initial_ts : launch->range.end;
+        launches->items[launches->count++] = *launch;
+    }
+    if (launches->count == 0 && search->dropped > 0)
+        fail("no app launch completes within the trace; record until the app has drawn");
+    if (launches->count == 0)
+        fail("the input has no app launch; record the atrace categories am, view and gfx while "
+             "the app starts (android-capture start does), and keep the kind slice if you give "
+             "pftrace2tsv -k");
+    if (search->dropped > 0)
+        warning("launches that were aborted or had not completed are left out (%zu of them)",
+                search->dropped);
+}
+
 static void keep_chosen(Launches *launches, Timeline *timeline, const char *pattern)
 {
     Selector selector = choice_of_processes(timeline, "launched package or process", pattern);
@@ -199,7 +243,9 @@ Launches launches_find(Timeline *timeline, const char *process)
     LaunchSearch search = {0};
     read_landmarks(&search, timeline);
     find_processes(&search, timeline);
-    frames_find(timeline, take_frame, &search);
+    if (search.launches.count > 0)
+        frames_find(timeline, take_frame, &search);
+    finish_launches(&search);
     for (size_t i = 0; i < search.processes.count; i++) {
         free(search.processes.items[i].launches.items);
         free(search.processes.items[i].reports.items);

@@ -5,6 +5,9 @@
 // A slice or a culprit is named only if it accounts for one part in this many.
 enum { LEAST_PART = 4 };
 
+// For each call of the caller.
+enum { MANY_CALLS = 4 };
+
 // A governor wanders by less than this under a steady load, and the work must fit all the same.
 #define LEAST_CLOCK_STRETCH 1.15
 
@@ -52,6 +55,17 @@ static bool is_knock_on(Deadline deadline, const Excess *excess, bool has_peers)
     return deadline.is_known ? deadline.overrun_ns <= behind_ns : own_ns == 0;
 }
 
+// Many short calls from one slice that has nearly as much excess of its own are that slice's work.
+static const Step *caller_or_self(const Step *step, const Breakdown *breakdown,
+                                  const Baseline *baseline, Cause cause)
+{
+    const Step *caller = step->is_slice ? &breakdown->steps.items[step->parent] : step;
+    bool is_callers_work =
+        caller->is_slice && step->calls >= MANY_CALLS * caller->calls &&
+        4 * excess_of_step(caller, baseline, cause) >= 3 * excess_of_step(step, baseline, cause);
+    return is_callers_work ? caller : step;
+}
+
 // A slow or crowded CPU stretches all slices alike, and so may leave none that stands out. Where
 // the cause is unknown, the time outside slices tells least, so any slice that stands out wins.
 static void choose_step(Verdict *verdict, const Breakdown *breakdown, const Baseline *baseline,
@@ -82,7 +96,7 @@ static void choose_step(Verdict *verdict, const Breakdown *breakdown, const Base
     if (cause != verdict->cause || cause == CAUSE_KNOCK_ON ||
         (must_stand_out && best_ns * LEAST_PART < excess_ns))
         return;
-    verdict->step = best;
+    verdict->step = caller_or_self(best, breakdown, baseline, cause);
 }
 
 static void measure(Verdict *verdict, const Breakdown *breakdown, const Baseline *baseline)

@@ -73,6 +73,10 @@ class CauseTest(BlameTest):
                     "by loader, which was in Cache.put",
                 ),
                 ("origin", "10"),
+                ("visible", ""),
+                ("detail", "lock held by loader (Cache.put)"),
+                ("tid", "100"),
+                ("slice_ts", str(ns(DUE + 3))),
             ],
         )
 
@@ -125,7 +129,7 @@ class CauseTest(BlameTest):
     def test_a_binder_call_names_its_method(self):
         trace = around(bind=[1, BINDER_WAIT])
         trace.play(SERVER, DUE + 4, [("binder reply", ("AIDL::java::IAlarm::set::server", 7))])
-        self.assertIn("to system_server, which was in IAlarm::set", self.verdict(trace))
+        self.assertIn("to system_server, which was in IAlarm.set", self.verdict(trace))
 
     def test_samples_name_the_hottest_function(self):
         trace = around(bind=[9])
@@ -215,7 +219,7 @@ class SequenceTest(BlameTest):
     def test_knock_on_only_if_the_frame_would_have_fitted(self):
         first, second, third = self.blame(self.backlog())
         self.check(first, cause="lock", origin="10")
-        self.check(second, cause="knock-on", phase="before", slice="", origin="10")
+        self.check(second, cause="knock-on", phase="before", slice="bind item 10", origin="10")
         self.assertIn("5.0 ms behind late frame 10", second["evidence"])
         self.check(third, cause="buffer-stuffing", origin="10")
         _, second, third = self.blame(self.backlog(bind=[5.5]))

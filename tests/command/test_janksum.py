@@ -31,11 +31,12 @@ class JanksumTest(CommandTest):
                     f"{measure}_{rank}_ms"
                     for measure in ("dur", "cpu", "overrun")
                     for rank in ("p50", "p90", "p95", "p99", "max")
-                ),
+                )
+                + " skipped hitch_ms_per_s",
                 ("com.shop", 100, 4, 3, "75.00", 1, 1)
                 + ("25.000", "37.000", "38.500", "39.700", "40.000")
                 + (None,) * 5
-                + ("15.000", "27.000", "28.500", "29.700", "30.000"),
+                + ("15.000", "27.000", "28.500", "29.700", "30.000", None, None),
             ),
         )
 
@@ -43,16 +44,16 @@ class JanksumTest(CommandTest):
         result = self.succeeds("janksum -f", around(before=[2], bind=[9], gpu=3).text())
         self.assertEqual(
             result.stdout.splitlines()[0].replace("\t", " "),
-            "process pid frame ts dur_ms cpu_ms budget_ms overrun_ms janky jank_type",
+            "process pid frame ts dur_ms cpu_ms budget_ms overrun_ms janky jank_type skipped",
         )
         self.assertEqual(len(result.rows), 15)
         self.assertEqual(
             [list(row.values()) for row in result.rows[8:10]],
             [
                 ["com.shop", "100", "9", str(ns(5090)), "6.000", "5.000", "10.000", "-4.000"]
-                + ["0", "None"],
+                + ["0", "None", ""],
                 ["com.shop", "100", "10", str(ns(5102)), "16.000", "13.000", "10.000", "8.000"]
-                + ["1", MISSED],
+                + ["1", MISSED, ""],
             ],
         )
 

@@ -25,6 +25,7 @@ TABLES = {
     "jankblame": [
         [f"{TRACE} jankblame"],
         [f"{TRACE} jankblame -g cause --every 1s"],
+        ["jankblame -g breakdown trace.pftrace"],
         [f"{TRACE} jankblame -x $({TRACE} jankblame | sed -n 2p | cut -f 1)"],
     ],
     "janksum": [[f"{TRACE} janksum --every 1s"], [f"{TRACE} janksum -f"]],
@@ -37,7 +38,9 @@ TABLES = {
         [f"{TRACE} railsum -g {g}" for g in ("rail", "total --every 1s", "battery", "rail -s draw")]
         + [f"{ENERGY} railsum -g package"]
     ],
-    "sliceblame": [[f"sliceblame -s layout {way} trace.pftrace"] for way in ("", "-e", "-v stacks")],
+    "sliceblame": [
+        [f"sliceblame -s layout {way} trace.pftrace"] for way in ("", "-e", "-v stacks")
+    ],
     "slicesum": [["slicesum trace.pftrace"]],
     "stack-annotate": [
         [f"{PROFILE} stack-annotate 'Physics::step*'"],
@@ -48,7 +51,9 @@ TABLES = {
         [f"{PROFILE} stacksum -v {view}" for view in views.split()]
         for views in ("heavy", "tree callers", "folded", "lines", "addrs", "chart")
     ],
-    "startblame": [[f"startblame {way} launches.systrace" for way in ("", "-g phase", "-g reason")]],
+    "startblame": [
+        [f"startblame {way} launches.systrace" for way in ("", "-g phase", "-g reason")]
+    ],
     "startsum": [["pftrace2tsv launches.systrace | startsum"]],
     "tracesum": [["tracesum -o out/game time-profile.xml"]],
     "tsvcheck": [[f"{TRACE} janksum | tsvcheck budgets.tsv"]],

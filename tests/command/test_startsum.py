@@ -1,5 +1,7 @@
 """startsum, on tables whose answers follow from arithmetic."""
 
+import json
+
 from figures import cells
 from support import CommandTest, table
 
@@ -84,6 +86,32 @@ class Startsum(CommandTest):
             self.assertEqual(self.figures(*parts), [f"com.feed {expected} 50.000  100"])
             parts += [notice("IntentStarted", 4), notice("ActivityLaunchFinished", 91)]
             self.assertEqual(self.figures(*parts), [f"com.feed {expected} 56.000  100"])
+
+    def test_the_times_are_those_that_macrobenchmark_reported(self):
+        data = "com.example.android.wearable.composeadvanced.benchmark-benchmarkData.json"
+        path = self.corpus(f"macrobenchmark/{data}")
+        compared = 0
+        for benchmark in json.loads(path.read_text())["benchmarks"]:
+            traces = sorted(p for p in path.parent.iterdir() if f"_{benchmark['name']}_" in p.name)
+            for i, file in enumerate(traces):
+                (row,) = self.rows("startsum", file)
+                wanted = benchmark["metrics"]["timeToFullDisplayMs"]["runs"][i]
+                self.assertAlmostEqual(float(row["ttfd_ms"]), wanted, delta=0.01)
+                compared += 1
+        self.assertEqual(compared, 12)
+
+    def test_android_9_marks_no_hot_launch(self):
+        cold = [mark(SYSTEM, "launching: com.feed", 10, 80), steps(FEED, 20), frame(FEED, 50)]
+        hot = [mark(MAPS, "activityResume", 500), frame(MAPS, 530), frame(MAPS, 560)]
+        unshown = mark(FEED, "activityResume", 900)
+        expected = ["com.feed cold 50.000  100", "com.maps hot 40.000  200"]
+        self.assertEqual(self.figures(*cold, *hot, unshown), expected)
+        self.assertEqual(self.figures(*hot), expected[1:])
+        rows = self.rows("startblame -g phase", trace(*hot))
+        self.assertEqual(sum(float(row["time_ms"]) for row in rows), 40)
+        newer = [notice("IntentStarted", 10), notice("ActivityLaunchFinished", 91)]
+        self.assertEqual(self.figures(*newer, *cold, *hot), expected[:1])
+        self.fails("startsum", trace(hot[0], frame(MAPS, 530, 7)), "no app launch")
 
     def test_each_launch_has_its_own_process_and_report(self):
         again = 300, "com.feed:ui"
