@@ -23,7 +23,9 @@ PKG := $(if $(BREW),PKG_CONFIG_PATH="$$PKG_CONFIG_PATH:$(BREW)/opt/libxml2/lib/p
 MODULES := libxml-2.0 libprotobuf-c yajl zlib libzstd
 INCLUDES := -Ilib -isystem $(BUILD)/generated $(if $(BREW),-isystem $(BREW)/include) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG) --cflags $(MODULES) libutf8proc))
-BASE_LIBS := $(if $(BREW),-L$(BREW)/lib) $(shell $(PKG) --libs $(MODULES)) -lcsv -lm -pthread
+DEMANGLER := $(if $(filter Darwin,$(shell uname)),-lc++abi,-liberty)
+BASE_LIBS := $(if $(BREW),-L$(BREW)/lib) $(shell $(PKG) --libs $(MODULES)) $(DEMANGLER) -lcsv -lm \
+	-pthread
 UNICODE_LIBS := $(shell $(PKG) --libs libutf8proc)
 
 # Fused multiply-add would give an Arm machine other last digits than an x86 one.

@@ -5,12 +5,12 @@
 
 enum { HASH_DIGITS = 16 };
 
-static bool has_hash(Text symbol)
+size_t rust_hash_size(Text symbol)
 {
     size_t size = strlen("::h") + HASH_DIGITS;
     Text tail = text_from(symbol, symbol.size > size ? symbol.size - size : symbol.size);
     uint64_t hash;
-    return text_skip(&tail, "::h") && parse_hex(tail, &hash);
+    return text_skip(&tail, "::h") && parse_hex(tail, &hash) ? size : 0;
 }
 
 // Takes "$LT$", "$u7b$" or the like, and returns its character, or 0 if `rest` starts with none.
@@ -31,7 +31,7 @@ static char take_escape(Text *rest)
 
 void rust_append_readable(Buffer *out, Text symbol)
 {
-    if (!has_hash(symbol)) {
+    if (rust_hash_size(symbol) == 0) {
         buffer_append(out, symbol);
         return;
     }
