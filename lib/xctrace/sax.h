@@ -3,7 +3,8 @@
 #ifndef XCTRACE_SAX_H
 #define XCTRACE_SAX_H
 
-#include "xctrace/xml.h"
+#include "base/fail.h"
+#include "xctrace/client.h"
 
 typedef struct Sax Sax;
 

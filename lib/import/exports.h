@@ -1,6 +1,6 @@
 // The Instruments exports among a run's files.
-#ifndef SUMMARY_EXPORTS_H
-#define SUMMARY_EXPORTS_H
+#ifndef IMPORT_EXPORTS_H
+#define IMPORT_EXPORTS_H
 
 #include "base/cli.h"
 

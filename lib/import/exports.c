@@ -1,4 +1,4 @@
-#include "summary/exports.h"
+#include "import/exports.h"
 
 #include "base/decompress.h"
 #include "base/sniff.h"
