@@ -4,6 +4,7 @@ from collections import deque
 from random import Random
 
 from .frame import Frame, Slice
+from .ftrace import marker
 from .ipc import Latch, Pool, Worker
 from .kernel import US, Block, Body, Cluster
 from .scenario import DEQUEUE, POST_AND_WAIT, QUEUE, SCHEDULE_VSYNC, SYNC, AppSpec, Step
@@ -29,8 +30,12 @@ class App:
             return Worker(self.kernel, self.process, name, prio, cpus)
 
         self.main = worker(spec.package[-15:], UI_PRIO, ui)
+        if spec.has_surface_view:
+            self.main = worker("1.ui", UI_PRIO, ui)
         self.heap_daemon = worker("HeapTaskDaemon")
-        self.render_thread = worker("RenderThread", UI_PRIO, render)
+        self.render_thread = worker(
+            "1.raster" if spec.has_surface_view else "RenderThread", UI_PRIO, render
+        )
         self.render_helpers = Pool((worker(f"hwuiTask{n}") for n in range(2)), rng)
         self.fence_waiter = worker("GPU completion", UI_PRIO, system.little)
         self.workers = Pool(map(worker, spec.workers), rng)
@@ -46,10 +51,11 @@ class App:
         self._rng = rng
         self._rest_until = self.kernel.now + 2 * system.period
         self._frames_left = 0
-        self._free_buffers = BUFFERS - 1  # one is on screen
+        self._free_buffers = BUFFERS + spec.spare_buffers - 1  # one is on screen
         self._buffer_freed = Latch(self.kernel)
         self._synced = Latch(self.kernel)
         self._gpu_free_at = 0
+        self._buffers_queued = 0
         self._fences = 0
         self._heap_kb = 24_000
 
@@ -84,10 +90,14 @@ class App:
             if system.has_timeline
             else ("Choreographer#doFrame", "DrawFrame")
         )
+        if spec.has_surface_view:
+            names = "Animator::BeginFrame", "Rasterizer::Draw"
         mood = self._rng.uniform(0.93, 1.07)
         ui = self.plan_slice(Step(names[0], 0.04, *spec.ui), "ui", mood)
         render = self.plan_slice(Step(names[1], 0.04, *spec.render), "render", mood)
         gpu_ns = spec.gpu_ms * system.ms * self._load * mood * self._rng.uniform(0.9, 1.1)
+        if spec.migrates:
+            self._plan_migration(render)
         ui_speed, render_speed = (
             cluster.spec.usual_speed if cluster.throttled else cluster.speed
             for cluster in self.clusters.values()
@@ -97,6 +107,13 @@ class App:
         self.next_frame, self.wants_vsync = frame, False
         self.in_flight.append(frame)
         return frame
+
+    def _plan_migration(self, render: Slice) -> None:
+        """Half of the frames do their first, small steps on a little core."""
+        dequeue = next(each for each in render.children if each.step.name == DEQUEUE)
+        dequeue.moves_to = self.clusters["render"].cpus
+        if self._rng.random() < 0.5:
+            render.moves_to = self.system.little.cpus
 
     def plan_slice(self, step: Step, phase: str, mood: float = 1.0) -> Slice:
         rng, ms = self._rng, self.system.ms
@@ -118,6 +135,15 @@ class App:
 
     def post_message(self, message: Slice, frame: Frame) -> None:
         self.main.submit(self.run(message, frame), in_irq=True)
+
+    def count_buffers(self, change: int) -> None:
+        """SurfaceFlinger's counter of the layer's queue, where the timeline does not tell all."""
+        spec, system = self.spec, self.system
+        self._buffers_queued += change
+        if spec.spare_buffers or spec.has_surface_view:
+            name = "BufferTX - " * system.has_timeline + "SurfaceView - " * spec.has_surface_view
+            line = f"C|{system.flinger_process.pid}|{name}{spec.window}#0|{self._buffers_queued}"
+            self.kernel.trace(marker(line))
 
     def release_buffer(self) -> None:
         self._free_buffers += 1
@@ -182,6 +208,8 @@ class App:
         if frame and planned is frame.ui:
             frame.started = kernel.now
         yield planned.work * 0.7
+        if planned.moves_to:
+            yield from kernel.migrate(planned.moves_to)
         if step.wait == "binder":
             yield from self.system.system_server.call(self.system.method(), planned.wait_ns)
         elif step.wait == "lock":
@@ -202,6 +230,8 @@ class App:
         kernel.end()
         if step.name == SYNC:
             self._synced.open()
+        elif frame and step.name == QUEUE:
+            frame.queued = kernel.now
 
     def _schedule_vsync(self) -> None:
         self._frames_left -= 1
@@ -216,7 +246,8 @@ class App:
         frame.enter("render")
         self._synced = Latch(self.kernel)
         self.render_thread.submit(self._draw(frame))
-        yield from self._synced.wait()
+        if not self.spec.has_surface_view:
+            yield from self._synced.wait()
 
     def _draw(self, frame: Frame) -> Body:
         yield from self.run(frame.render, frame)
@@ -237,6 +268,7 @@ class App:
         self._gpu_free_at = frame.finished
         self.system.gpu_ns_by_uid[self.process.uid] += frame.gpu_ns
         self.queued.append(frame)
+        self.count_buffers(1)
         self._fences += 1
         self.fence_waiter.submit(
             self.kernel.section(

@@ -11,7 +11,7 @@ from .faults import CONSEQUENCES, PLANTED
 from .other_scenarios import CHAT, MAPS
 from .phone import Phone
 from .scenario import Scenario
-from .variations import moved_to_server, slowed
+from .variations import moved_to_server, slowed, with_tiny_slices
 
 LAUNCH_MS = 500  # with room for the frames around it
 
@@ -44,6 +44,15 @@ def _varied(scenario: Scenario, options: argparse.Namespace) -> Scenario:
         scenario = replace(scenario, overshoots=sizes, least_fault=0.08)
     if options.mixed:
         scenario = replace(scenario, minor_fault_rate=1.0, minor_share=options.mixed)
+    app = replace(
+        scenario.app,
+        migrates=options.migrate,
+        spare_buffers=options.spare_buffers,
+        has_surface_view=options.surface_view,
+    )
+    tells_capacity = scenario.tells_capacity and not options.no_capacity
+    scenario = replace(scenario, app=app, tells_capacity=tells_capacity)
+    scenario = with_tiny_slices(scenario, options.tiny_slices)
     for name, factor in options.slow:
         scenario = slowed(scenario, name, factor)
     for name in options.to_binder:
@@ -112,6 +121,17 @@ def main(default: Scenario, description: str | None) -> None:
         metavar="MS",
         help="plant in each launch a fault this long, of one of the causes",
     )
+    add("--tiny-slices", type=int, default=0, metavar="N", help="add N to each of the app's frames")
+    add("--no-capacity", action="store_true", help="the trace does not rate its CPUs")
+    add("--migrate", action="store_true", help="the app's threads change cluster within a frame")
+    add(
+        "--spare-buffers",
+        type=int,
+        choices=range(3),
+        default=0,
+        help="lengthen the app's buffer queue, and let it stay ahead after a late frame",
+    )
+    add("--surface-view", action="store_true", help="the app draws on its own threads, as Flutter")
     add("--plain-sched", action="store_true", help="full scheduler events, not compact_sched")
     add("--no-timeline", action="store_true", help="no frame timeline or vsync ids (Android 11)")
     add("--compress", action="store_true", help="use compressed_packets")

@@ -70,6 +70,8 @@ class Compositor:
         suffix = f" {token}" if system.has_timeline else ""
         kernel.begin("commit" + suffix)
         yield from self._step("flushTransactions", 0.25)
+        for app, _ in latched:
+            app.count_buffers(-1)
         yield from self._step("latchBuffers", 0.25 * len(latched))
         yield from self._step("updateInputFlinger", 0.1)
         kernel.end()
@@ -141,16 +143,15 @@ class Compositor:
             + number(4, app.process.pid)
             + text(5, app.layer)
         )
-        self._record(EXPECTED_SURFACE, frame.vsync, frame.deadline, identity)
-        self._record(
-            ACTUAL_SURFACE,
-            frame.started,
-            frame.finished,
-            identity + _verdict(6, on_time, jank) + number(11, 1),
-        )
+        if not app.spec.has_surface_view:
+            self._record(EXPECTED_SURFACE, frame.vsync, frame.deadline, identity)
+            verdict = _verdict(6, on_time, jank) + number(11, 1)
+            self._record(ACTUAL_SURFACE, frame.started, frame.finished, identity + verdict)
+        frame.is_visible = slot > max(app.last_slot + self._system.period, due)
         app.in_flight.popleft()
         self._on_present(app, frame, jank)
-        app.last_slot, app.last_was_janky = slot, jank is not Jank.NONE
+        is_ahead = jank is Jank.BUFFER_STUFFING and app.spec.spare_buffers > 0
+        app.last_slot, app.last_was_janky = slot, jank is not Jank.NONE and not is_ahead
 
     def _record(self, kind: int, start: int, end: int, fields: bytes) -> None:
         if self._system.has_timeline:

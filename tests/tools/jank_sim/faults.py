@@ -178,6 +178,9 @@ class Saboteur:
     def _little_core(self, frame: Frame) -> None:
         little = self._system.little
         top_speed = little.spec.speed(little.spec.usual_khz[-1])
+        if self._app.spec.migrates:
+            self._move_down(frame, top_speed)
+            return
         phases = self._phases_that_miss(frame, lambda _: top_speed)
         if not phases:
             return
@@ -193,6 +196,19 @@ class Saboteur:
 
         frame.handicaps[phase] = confine
         frame.blame = Blame("app", phase, thread.name, cause="little-core")
+
+    def _move_down(self, frame: Frame, speed: float) -> None:
+        """The thread does its first slices where it should, and the rest on a little core."""
+        phase = self._rng.choice(("ui", "render"))
+        root, home = frame.ui if phase == "ui" else frame.render, self._app.clusters[phase]
+        rest = root.children[1:]
+        added_ns = sum(each.duration(speed) - each.duration(home.speed) for each in rest)
+        if added_ns <= frame.slack_ns + 0.05 * self._system.period:
+            return
+        root.moves_to = ()
+        rest[0].moves_to = self._system.little.cpus
+        root.children.append(Slice(Step("finish", 0), 0, 0, [], moves_to=home.cpus))
+        frame.blame = Blame("app", phase, self._worker(phase).thread.name, cause="little-core")
 
     # Stalls
 

@@ -164,6 +164,11 @@ class Kernel:
         yield from body
         self.end()
 
+    def migrate(self, cpus: tuple[Cpu, ...]) -> Body:
+        self.current.cpus = cpus
+        if self.current.cpu not in cpus:
+            yield Block(PREEMPTED)
+
     def busy_until(self, end: int) -> Body:
         while self.now < end:
             yield min(end - self.now, MS) * self.current.cpu.cluster.speed
@@ -287,7 +292,11 @@ class Kernel:
         self.settle(cpu)
         self.current = thread
         request = next(thread.body)
-        if isinstance(request, Block):
+        if isinstance(request, Block) and request.state == PREEMPTED:
+            self._switch(cpu, PREEMPTED)
+            thread.work = SWITCH_WORK
+            self._enqueue(thread, self._place(thread))
+        elif isinstance(request, Block):
             thread.blocked = request
             if request.until is not None:
                 self.at(request.until, self.wake, thread, True)

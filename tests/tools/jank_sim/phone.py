@@ -66,6 +66,7 @@ class Phone:
         self._compositor = Compositor(system, recorder, self._apps, rng("compositor"), self._judge)
         self._saboteur = Saboteur(self._app, scenario, options.causes, rng("faults"))
         self.power = PowerMeter(system, recorder, rng("power"))
+        self._tells_visible = bool(scenario.app.spare_buffers or scenario.app.has_surface_view)
         self._faults_owed = 0.0
         self._memory_khz = MEMORY_KHZ[0]
         self._launcher: Launcher | None = None
@@ -77,7 +78,14 @@ class Phone:
 
     def run(self) -> None:
         kernel, period = self._kernel, self._system.period
-        print("frame", "process", *Blame._fields, sep="\t", file=self._truth)
+        print(
+            "frame",
+            "process",
+            *Blame._fields,
+            *["visible"] * self._tells_visible,
+            sep="\t",
+            file=self._truth,
+        )
         self._name_processes()
         kernel.at(kernel.now + FLUSH_INTERVAL, self._flush_periodically)
         vsync = kernel.now + period
@@ -181,7 +189,7 @@ class Phone:
     def _judge(self, app: App, frame: Frame, jank: Jank) -> None:
         if self._launcher and app is self._launcher.app:
             self._launcher.on_present(frame)
-        if jank is not Jank.NONE and self._rng.random() < 0.6:
+        if jank is not Jank.NONE and not app.spec.spare_buffers and self._rng.random() < 0.6:
             app.drain()
         if self._recorder.overwriting:
             return
@@ -194,7 +202,10 @@ class Phone:
         self.tally["janky"] += 1
         self.tally["planted"] += blame is frame.blame
         key = frame.vsync_id if self._system.has_timeline else frame.started
-        print(key, app.process.name, *blame, sep="\t", file=self._truth)
+        if app.spec.has_surface_view:
+            key = frame.queued
+        visible = [int(frame.is_visible)] * self._tells_visible
+        print(key, app.process.name, *blame, *visible, sep="\t", file=self._truth)
 
     def _blame(self, app: App, frame: Frame, jank: Jank) -> Blame:
         if jank is Jank.BUFFER_STUFFING:

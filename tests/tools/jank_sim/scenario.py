@@ -75,6 +75,9 @@ class AppSpec:
     workers: Names = ()  # at least four
     worker_slices: Names = ()
     locks: tuple[tuple[str, str], ...] = ()  # the owner's method and the waiter's
+    migrates: bool = False  # its threads change cluster within a frame
+    spare_buffers: int = 0  # with any, it stays ahead of the display after a late frame
+    has_surface_view: bool = False  # it draws on threads of its own, outside the frame timeline
 
 
 class LaunchSpec(NamedTuple):

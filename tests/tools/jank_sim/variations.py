@@ -1,5 +1,6 @@
 """Scenarios that differ from another in one respect, as two builds of an app do."""
 
+import itertools
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
@@ -41,6 +42,18 @@ def slowed(scenario: Scenario, name: str, factor: float) -> Scenario:
         step.ms *= factor
 
     return _edited(scenario, name, edit)
+
+
+def with_tiny_slices(scenario: Scenario, count: int) -> Scenario:
+    """Of a microsecond each, early in the frame, and under as many names as a view tree has."""
+    verbs = ("prepare", "clip", "sync", "pin", "damage", "push")
+    nouns = ("Text", "Icon", "Row", "Card", "Chip", "Badge", "Layer", "Path")
+    names = itertools.cycle(verb + noun for verb in verbs for noun in nouns)
+
+    def edit(step: Step) -> None:
+        step.children += tuple(Step(name, 0.001) for name in itertools.islice(names, count))
+
+    return _edited(scenario, "prepareTree", edit)
 
 
 def moved_to_server(scenario: Scenario, name: str) -> Scenario:
