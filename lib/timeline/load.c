@@ -61,6 +61,13 @@ static Thread *add_thread(Timeline *timeline, int32_t tid)
     return thread;
 }
 
+// A scheduler's tids are unique. Without one, as in JSON from a Mac, processes may share a tid.
+static bool is_namesake(const Thread *thread, const Task *task)
+{
+    return thread->is_named && thread->states.count == 0 && task->pid >= 0 &&
+           task->pid != thread->process->pid;
+}
+
 // Rows that name a tid differently are of one thread, unless that had ended. A tid may have
 // several thread rows, so the first row of its activity that has a pid decides its names.
 static Thread *find_thread(Timeline *timeline, const Task *task, bool is_activity)
@@ -69,7 +76,7 @@ static Thread *find_thread(Timeline *timeline, const Task *task, bool is_activit
     if (tid <= 0)
         return NULL;
     Thread *thread = timeline_thread(timeline, tid, INT64_MAX);
-    if (!thread || thread->has_ended) {
+    if (!thread || thread->has_ended || (is_activity && is_namesake(thread, task))) {
         Thread *older = thread;
         thread = add_thread(timeline, tid);
         thread->older = older;

@@ -94,7 +94,7 @@ static void sweep(Slicesum *table, Thread *thread)
         SweptSlice entered = {MIN(slice.range.end, outer.end), at,
                               count_slice(table, &first, &slice)};
         if (outer.sum != UNCOUNTED && slice.range.end != SLICE_OPEN)
-            table->sums.items[outer.sum].self_ns -= entered.end - slice.range.ts;
+            table->sums.items[outer.sum].self_ns -= MAX(entered.end - slice.range.ts, 0);
         cross(table, slice.range.ts, entered.sum, -1);
         ARRAY_PUSH(&table->open, entered);
     }

@@ -2,9 +2,9 @@
 
 import argparse
 import math
+import os
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import replace
 
 from .faults import CONSEQUENCES, PLANTED
@@ -148,7 +148,7 @@ def main(default: Scenario, description: str | None) -> None:
             open(f"{options.prefix}.pftrace", "wb") as trace,
             open(f"{options.prefix}.jank.tsv", "w") as truth,
             open(f"{options.prefix}.power.tsv", "w") as power,
-            open(f"{options.prefix}.launch.tsv", "w") if options.launches else nullcontext() as key,
+            open(f"{options.prefix}.launch.tsv" if options.launches else os.devnull, "w") as key,
         ):
             phone = Phone(scenario, options, trace, truth, key)
             phone.run()

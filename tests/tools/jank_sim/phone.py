@@ -33,7 +33,7 @@ class Phone:
         options: Namespace,
         trace: BinaryIO,
         truth: TextIO,
-        launch_key: TextIO | None,
+        launch_key: TextIO,
     ) -> None:
         def rng(purpose: str) -> Random:
             return Random(f"{options.seed}/{scenario.app.package}/{purpose}")
@@ -71,7 +71,7 @@ class Phone:
         self._memory_khz = MEMORY_KHZ[0]
         self._launcher: Launcher | None = None
         self._launch_times: list[int] = []
-        if launch_key:
+        if options.launches:
             self._launcher = Launcher(system, scenario, options.causes, launch_key, rng("launch"))
             gap = (self._end - self._start) // options.launches
             self._launch_times = [self._start + n * gap + 50 * MS for n in range(options.launches)]

@@ -15,7 +15,7 @@ def _edited(scenario: Scenario, name: str, edit: Callable[[Step], None]) -> Scen
     found = []
 
     def steps(old: Steps) -> Steps:
-        new = tuple(map(copy, old))
+        new = tuple(copy(step) for step in old)
         for step in new:
             step.children = steps(step.children)
             if step.name == name:
