@@ -34,29 +34,41 @@ static inline bool wire_is_done(const Wire *wire)
 // The size of the varint at `at`, or 0 if it is broken.
 size_t wire_slow_varint(const char *at, const char *end, uint64_t *value);
 
-static inline bool wire_varint(Wire *wire, uint64_t *value)
+// Takes a varint from eight bytes that can all be read, with no branch on its size. False if it is
+// longer.
+static inline bool wire_varint_in_word(const char **at, uint64_t *value)
 {
-    if (wire->at < wire->end && !(*wire->at & 0x80)) {
-        *value = (uint8_t)*wire->at++;
-        return true;
-    }
-    // Up to eight bytes are squeezed together at once, with no branch on their number.
-    uint64_t word = UINT64_MAX;
-    if (wire->end - wire->at >= 8)
-        memcpy(&word, wire->at, sizeof word);
+    uint64_t word;
+    memcpy(&word, *at, sizeof word);
     uint64_t last_bytes = ~word & 0x8080808080808080U;
-    if (!last_bytes) {
-        uint64_t slow_value = 0;
-        size_t size = wire_slow_varint(wire->at, wire->end, &slow_value);
-        *value = slow_value;
-        wire->at = size ? wire->at + size : wire->at;
-        return size > 0;
-    }
-    wire->at += __builtin_ctzll(last_bytes) / 8 + 1;
+    if (!last_bytes)
+        return false;
+    *at += __builtin_ctzll(last_bytes) / 8 + 1;
     word &= last_bytes ^ (last_bytes - 1);
     word = (word & 0x007f007f007f007fU) | (word & 0x7f007f007f007f00U) >> 1;
     word = (word & 0x00003fff00003fffU) | (word & 0x3fff00003fff0000U) >> 2;
     *value = (word & 0x000000000fffffffU) | (word & 0x0fffffff00000000U) >> 4;
+    return true;
+}
+
+// For a varint whose size cannot be predicted.
+static inline bool wire_any_varint(Wire *wire, uint64_t *value)
+{
+    if (wire->end - wire->at >= 8 && wire_varint_in_word(&wire->at, value))
+        return true;
+    uint64_t slow_value = 0;
+    size_t size = wire_slow_varint(wire->at, wire->end, &slow_value);
+    *value = slow_value;
+    wire->at = size ? wire->at + size : wire->at;
+    return size > 0;
+}
+
+// For one that is mostly a single byte.
+static inline bool wire_varint(Wire *wire, uint64_t *value)
+{
+    if (wire->at == wire->end || *wire->at & 0x80)
+        return wire_any_varint(wire, value);
+    *value = (uint8_t)*wire->at++;
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "storage/counters.h"
 
 #include "base/parse.h"
+#include "tsv/escape.h"
 
 // The next field, which a '|' or a NUL ends.
 static inline Text take_field(Text *rest)
@@ -14,8 +15,16 @@ static inline Text take_field(Text *rest)
     return field;
 }
 
-static bool take_number(Text *rest, int64_t *value)
+static inline bool take_number(Text *rest, int64_t *value)
 {
+    enum { SAFE_DIGITS = 18 };
+    size_t size = 0;
+    for (*value = 0; size < MIN(rest->size, SAFE_DIGITS) && (uint8_t)(rest->data[size] - '0') <= 9;)
+        *value = *value * 10 + rest->data[size++] - '0';
+    if (size > 0 && (size == rest->size || rest->data[size] == '|')) {
+        *rest = text_from(*rest, size + 1);
+        return true;
+    }
     Text field = take_field(rest);
     while (text_skip(&field, " "))
         continue;
@@ -73,10 +82,7 @@ static bool parse_mark(Text rest, AtraceMark *mark)
 // The kernel cuts a long mark anywhere, and trace_processor drops the broken character.
 static Text valid_utf8(Buffer *room, Text text)
 {
-    char bits = 0;
-    for (size_t i = 0; i < text.size; i++)
-        bits = (char)(bits | text.data[i]);
-    if (!(bits & 0x80))
+    if (tsv_is_plain(text_head(text, text.size - text_ends_with(text, "\n"))))
         return text;
     room->size = 0;
     for (size_t length; text.size > 0; text = text_from(text, MAX(length, 1)))

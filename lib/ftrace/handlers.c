@@ -1,5 +1,7 @@
 #include "ftrace/handlers.h"
 
+#include "storage/counters.h"
+
 typedef struct {
     Kinds needed_by;
     void (*apply)(FtraceParser *parser, const KernelEvent *event);
@@ -56,13 +58,15 @@ static const KernelHandler handlers[FTRACE_TYPE_COUNT] = {
 };
 // clang-format on
 
-bool ftrace_is_needed(Kinds needed, uint32_t type)
+bool ftrace_is_needed(const Storage *storage, FtraceType type)
 {
-    return type < FTRACE_TYPE_COUNT && needed & handlers[type].needed_by;
+    // A quarter of a trace's events may be of this one counter, which few analyses take.
+    return storage_needs(storage, handlers[type].needed_by) &&
+           (type != FTRACE_CPU_IDLE || counters_takes(storage, TEXT("cpuidle")));
 }
 
 void ftrace_handle(FtraceParser *parser, const KernelEvent *event)
 {
-    if (ftrace_is_needed(parser->storage->needed, event->type))
+    if (storage_needs(parser->storage, handlers[event->type].needed_by))
         handlers[event->type].apply(parser, event);
 }

@@ -4,7 +4,7 @@
 
 #include "ftrace/kernel.h"
 
-bool ftrace_is_needed(Kinds needed, uint32_t type);
+bool ftrace_is_needed(const Storage *storage, FtraceType type);
 
 void ftrace_handle(FtraceParser *parser, const KernelEvent *event);
 

@@ -57,21 +57,21 @@ void sched_switch(SchedTracker *sched, Switch change)
     cpu->tid = threads[change.next].tid;
 }
 
-void sched_compact_switch(SchedTracker *sched, CompactEvent event, Name comm, int32_t prio,
+void sched_compact_switch(SchedTracker *sched, const CompactEvent *event, Name comm, int32_t prio,
                           uint16_t previous_state)
 {
-    ThreadId next = tasks_lookup(&sched->storage->tasks, event.tid);
+    ThreadId next = tasks_lookup(&sched->storage->tasks, event->tid);
     tasks_name_thread(&sched->storage->tasks, next, comm, THREAD_NAME_FTRACE);
-    SchedCpu *cpu = ARRAY_AT(&sched->cpus, event.cpu);
-    if (cpu->thread && !event.is_early) {
+    SchedCpu *cpu = ARRAY_AT(&sched->cpus, event->cpu);
+    if (cpu->thread && !event->is_early) {
         TaskState state = task_state_decode(previous_state, sched->storage->device.kernel_version);
-        Switch change = {event.ts, event.cpu, cpu->thread, next, state, prio};
+        Switch change = {event->ts, event->cpu, cpu->thread, next, state, prio};
         apply_switch(sched, cpu, &change, true);
     } else if (cpu->thread) {
-        rows_widen_bounds(&sched->storage->rows, event.ts);
+        rows_widen_bounds(&sched->storage->rows, event->ts);
     }
     cpu->thread = next;
-    cpu->tid = event.tid;
+    cpu->tid = event->tid;
 }
 
 void sched_wake(SchedTracker *sched, int64_t ts, ThreadId woken, int32_t waker_tid, char irq)
@@ -88,14 +88,14 @@ void sched_wake(SchedTracker *sched, int64_t ts, ThreadId woken, int32_t waker_t
     thread->activity = ACTIVITY_RUNNABLE;
 }
 
-void sched_compact_waking(SchedTracker *sched, CompactEvent event, bool in_irq)
+void sched_compact_waking(SchedTracker *sched, const CompactEvent *event, bool in_irq)
 {
-    const SchedCpu *cpu = ARRAY_AT(&sched->cpus, event.cpu);
+    const SchedCpu *cpu = ARRAY_AT(&sched->cpus, event->cpu);
     if (!cpu->thread)
         return;
-    rows_widen_bounds(&sched->storage->rows, event.ts);
-    if (!event.is_early)
-        sched_wake(sched, event.ts, tasks_lookup(&sched->storage->tasks, event.tid), cpu->tid,
+    rows_widen_bounds(&sched->storage->rows, event->ts);
+    if (!event->is_early)
+        sched_wake(sched, event->ts, tasks_lookup(&sched->storage->tasks, event->tid), cpu->tid,
                    in_irq ? '1' : '0');
 }
 

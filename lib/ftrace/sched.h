@@ -46,9 +46,9 @@ typedef struct {
     bool is_early; // it gives no row, since not every CPU has data yet
 } CompactEvent;
 
-void sched_compact_switch(SchedTracker *sched, CompactEvent event, Name comm, int32_t prio,
+void sched_compact_switch(SchedTracker *sched, const CompactEvent *event, Name comm, int32_t prio,
                           uint16_t previous_state);
-void sched_compact_waking(SchedTracker *sched, CompactEvent event, bool in_irq);
+void sched_compact_waking(SchedTracker *sched, const CompactEvent *event, bool in_irq);
 
 // Leaves it as it started, with its open rows open for good.
 void sched_free(SchedTracker *sched);

@@ -29,6 +29,9 @@ TaskState task_state_decode(uint16_t bits, int32_t kernel_version)
     if (bits <= SLEEPING)
         return (TaskState){{bits ? 'S' : 'R'}, 1};
     bool is_new = kernel_version >= KERNEL_VERSION(4, 14);
+    int preempted = is_new ? 0x100 : kernel_version >= KERNEL_VERSION(4, 8) ? 0x1000 : 0x800;
+    if (bits == UNINTERRUPTIBLE || bits == preempted)
+        return bits == preempted ? (TaskState){{'R', '+'}, 2} : (TaskState){{'D'}, 1};
     if (is_new && bits & INVALID_SINCE_4_14)
         return (TaskState){0};
     if (!is_new && bits == (UNINTERRUPTIBLE | NO_LOAD))
@@ -37,7 +40,6 @@ TaskState task_state_decode(uint16_t bits, int32_t kernel_version)
     for (size_t i = 0; i < COUNT_OF(letters); i++)
         if (bits & (is_new ? letters[i].new_bit : letters[i].old_bit))
             add_letter(&state, letters[i].letter);
-    int preempted = is_new ? 0x100 : kernel_version >= KERNEL_VERSION(4, 8) ? 0x1000 : 0x800;
     return or_runnable(state, bits & preempted);
 }
 

@@ -32,9 +32,10 @@ static void parse_full_event(FtraceParser *ftrace, const OpenBundle *bundle,
     if (is_early && is_switch)
         return;
     rows_widen_bounds(&storage->rows, event->ts);
+    merge_fetch_ahead(event->payload.data);
     KernelEvent decoded; // not zeroed, since `fields` is large
     decoded.thread = is_switch ? 0 : tasks_lookup(&storage->tasks, event->tid);
-    if (is_early || !ftrace_is_needed(storage->needed, event->type))
+    if (is_early || event->type == 0)
         return;
     decoded.type = (FtraceType)event->type;
     decoded.ts = event->ts;
@@ -48,19 +49,18 @@ static void parse_full_event(FtraceParser *ftrace, const OpenBundle *bundle,
         loss_tally(&storage->losses, TALLY_CORRUPT, FTRACE_GIVES, 1);
 }
 
-static inline void parse_event(FtraceParser *ftrace, const EventQueue *queue)
+static inline void parse_event(FtraceParser *ftrace, EventGroup group, const OpenBundle *bundle,
+                               const FtraceEvent *event)
 {
-    const OpenBundle *bundle = queue->runs.items->bundle;
-    const FtraceEvent *event = queue->runs.items->next;
     if (event->ts < bundle->window.start_ts)
         return;
     CompactEvent compact = {event->ts, bundle->entry.cpu, event->tid,
                             event->ts < bundle->window.whole_ts};
-    if (queue->group == GROUP_SWITCHES)
-        sched_compact_switch(&ftrace->sched, compact, bundle->comms.items[event->comm], event->prio,
-                             event->prev_state);
-    else if (queue->group == GROUP_WAKINGS)
-        sched_compact_waking(&ftrace->sched, compact, event->in_irq);
+    if (group == GROUP_SWITCHES)
+        sched_compact_switch(&ftrace->sched, &compact, bundle->comms.items[event->comm],
+                             event->prio, event->prev_state);
+    else if (group == GROUP_WAKINGS)
+        sched_compact_waking(&ftrace->sched, &compact, event->in_irq);
     else
         parse_full_event(ftrace, bundle, event);
 }
@@ -104,8 +104,12 @@ void parser_run(PacketQueue *packets, BundleQueue *bundles, PacketParsers *parse
             parse_packet(packets, queue, parsers, &messages);
             tournament_set(merge.tournament, queue, sorter_next_ts(&packets->sorters[queue]));
         } else {
-            parse_event(ftrace, &merge.queues[queue]);
-            merge_advance(&merge, queue);
+            // The CPU finds the next event while it parses this one.
+            EventRun run = merge.queues[queue].runs.items[0];
+            bool is_in_order = merge_advance(&merge, queue);
+            parse_event(ftrace, merge.queues[queue].group, run.bundle, run.next);
+            if (!is_in_order)
+                merge_reorder(&merge, queue);
         }
     }
     merge_free(&merge);

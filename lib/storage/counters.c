@@ -2,9 +2,10 @@
 
 #define NOT_TAKEN (MAP_ABSENT - 1)
 
-static bool is_taken(const Storage *storage, Text name)
+bool counters_takes(const Storage *storage, Text name)
 {
-    return !storage->takes_counter || storage->takes_counter(name);
+    return rows_wants(&storage->rows, ONLY(COUNTER)) &&
+           (!storage->takes_counter || storage->takes_counter(name));
 }
 
 void counters_add(Storage *storage, CounterName counter, int64_t ts, int64_t value)
@@ -12,7 +13,7 @@ void counters_add(Storage *storage, CounterName counter, int64_t ts, int64_t val
     rows_widen_bounds(&storage->rows, ts);
     bool has_affix = counter.prefix || counter.suffix;
     if (!rows_wants(&storage->rows, ONLY(COUNTER)) ||
-        (!has_affix && !is_taken(storage, counter.name)))
+        (!has_affix && !counters_takes(storage, counter.name)))
         return;
     Names *names = storage->names;
     StoredSeries series = {
@@ -48,8 +49,8 @@ void counters_add_of_cpu(Storage *storage, CpuCounter counter, uint32_t cpu, int
     SeriesId series = map_get(&storage->cpu_series, map_pair(counter, cpu));
     if (series == MAP_ABSENT) {
         series = add_cpu_series(storage, counter, cpu);
-        if (!is_taken(storage,
-                      names_cell(storage->names, series_get(&storage->series, series).name)))
+        if (!counters_takes(storage,
+                            names_cell(storage->names, series_get(&storage->series, series).name)))
             series = NOT_TAKEN;
         map_put(&storage->cpu_series, map_pair(counter, cpu), series);
     }

@@ -20,6 +20,8 @@ typedef struct {
     ThreadId thread;
 } CounterName;
 
+bool counters_takes(const Storage *storage, Text name);
+
 void counters_add(Storage *storage, CounterName counter, int64_t ts, int64_t value);
 void counters_add_of_cpu(Storage *storage, CpuCounter counter, uint32_t cpu, int64_t ts,
                          uint32_t value);

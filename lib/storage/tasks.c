@@ -84,6 +84,11 @@ ProcessId tasks_process(Tasks *tasks, int32_t pid)
 
 ThreadId tasks_bind(Tasks *tasks, int32_t tid, int32_t pid)
 {
+    ThreadId id = newest(tasks, tid);
+    const TrackedThread *known = &tasks->threads.items[id];
+    if (known->process && tasks->processes.items[known->process].pid == pid &&
+        tasks_is_alive(tasks, known))
+        return id;
     ProcessId process = tasks_process(tasks, pid);
     return tid == 0 ? IDLE_THREAD : bind_to(tasks, tid, process);
 }

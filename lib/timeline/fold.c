@@ -52,16 +52,27 @@ static size_t install_id_size(Text text, char last)
     return BASE64_SIZE + 2;
 }
 
+// Most bytes of most names can start no id, and are copied as they are.
+static bool is_plain(Text rest, char last)
+{
+    char c = rest.data[0];
+    return !is_digit(c) && c != '-' && last != '~' && last != '-' &&
+           (is_letter(last) || !is_hex(c));
+}
+
 void fold_name(Buffer *out, Text name)
 {
+    char *to = buffer_reserve(out, name.size);
     char last = ' ';
     for (Text rest = text_trim(name); rest.size > 0;) {
-        size_t size = install_id_size(rest, last);
-        size = size ? size : id_size(rest, !is_letter(last) && last != '*');
+        size_t size = 0;
+        if (!is_plain(rest, last) && !(size = install_id_size(rest, last)))
+            size = id_size(rest, !is_letter(last) && last != '*');
         char c = (char)(size ? '*' : rest.data[0]);
-        if (c != last || (c != ' ' && c != '*'))
-            buffer_append_char(out, c);
+        *to = c;
+        to += c != last || (c != ' ' && c != '*');
         last = c;
         rest = text_from(rest, MAX(size, 1));
     }
+    out->size = (size_t)(to - out->data);
 }

@@ -159,7 +159,10 @@ static void take_slice(Loader *loader, const Row *row)
             MAX(timeline->thread_slices.end, row_range(row, row->ts + 1).end);
     thread = thread ? thread : track_of(loader, row);
 
-    Name pattern = pattern_of(loader, row->slice.name);
+    // Most names have nothing to fold, and so are patterns already.
+    Name pattern = names_find_cell(&timeline->source->names, row->slice.name);
+    if (!pattern || *ARRAY_AT(&loader->patterns, pattern) == PATTERN_NEW)
+        pattern = pattern_of(loader, row->slice.name);
     uint8_t *use = ARRAY_AT(&loader->patterns, pattern);
     if (*use == PATTERN_NEW) {
         ARRAY_PUSH(&timeline->patterns, pattern);

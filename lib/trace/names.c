@@ -8,6 +8,11 @@ Name names_add_cell(Names *names, Text cell)
     return cell.size ? intern_add(&names->cells, cell) + 1 : 0;
 }
 
+Name names_find_cell(const Names *names, Text cell)
+{
+    return intern_find(&names->cells, cell) + 1;
+}
+
 Name names_add(Names *names, Text raw)
 {
     if (tsv_is_plain(raw))

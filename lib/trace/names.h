@@ -17,6 +17,9 @@ Name names_add(Names *names, Text raw);
 Name names_add_cell(Names *names, Text cell); // already escaped
 Name names_number(Names *names, int64_t number);
 
+// 0 if it was never added.
+Name names_find_cell(const Names *names, Text cell);
+
 // The name that is these three texts, one after the other.
 Name names_join(Names *names, const char *before, Text middle, const char *after);
 

@@ -16,12 +16,26 @@ static bool has_misleading_start(Text text)
            (text.data[0] == '"' || (text.data[0] == '#' && text_starts_with(text, "#error:")));
 }
 
+// A byte that is not plain gets its top bit from one of these terms.
+static uint64_t unplain_bytes(const char *eight)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t word;
+    memcpy(&word, eight, sizeof word);
+    return (word | (word + ones) | (word - ones * ' ') | ((word ^ ones * '\\') - ones)) & ones << 7;
+}
+
 bool tsv_is_plain(Text raw)
 {
-    bool plain = !has_misleading_start(raw);
-    for (size_t i = 0; i < raw.size; i++)
-        plain &= is_plain_byte(raw.data[i]);
-    return plain;
+    uint64_t unplain = has_misleading_start(raw);
+    if (raw.size < 8) {
+        for (size_t i = 0; i < raw.size; i++)
+            unplain |= !is_plain_byte(raw.data[i]);
+        return !unplain;
+    }
+    for (size_t i = 0; i + 8 < raw.size; i += 8)
+        unplain |= unplain_bytes(raw.data + i);
+    return !(unplain | unplain_bytes(raw.data + raw.size - 8));
 }
 
 // The length of the escape that starts `cell`, and the byte it stands for; 0 if there is none.
@@ -88,7 +102,10 @@ static void escape(Buffer *out, Text text, TextForm form)
 
 void tsv_escape(Buffer *out, Text raw)
 {
-    escape(out, raw, RAW_TEXT);
+    if (tsv_is_plain(raw))
+        buffer_append(out, raw);
+    else
+        escape(out, raw, RAW_TEXT);
 }
 
 void tsv_escape_frame(Buffer *out, Text raw)

@@ -39,17 +39,15 @@ static inline void merge_fetch_ahead(const void *at)
     __builtin_prefetch((const void *)((uintptr_t)at + 256)); // NOLINT: it may be past the end
 }
 
-// Passes the first event of a queue.
-static inline void merge_advance(Merge *merge, size_t queue)
+// Passes the first event of a queue. If that gives false, call merge_reorder when done with it.
+static inline bool merge_advance(Merge *merge, size_t queue)
 {
     EventRun *run = merge->queues[queue].runs.items;
     merge_fetch_ahead(run->next);
-    if (merge->queues[queue].group == GROUP_FULL)
-        merge_fetch_ahead(run->next->payload.data);
-    if (++run->next < run->end && merge->queues[queue].runs.count == 1)
-        tournament_set(merge->tournament, queue, run->next->ts);
-    else
-        merge_reorder(merge, queue);
+    if (++run->next == run->end || merge->queues[queue].runs.count > 1)
+        return false;
+    tournament_set(merge->tournament, queue, run->next->ts);
+    return true;
 }
 
 // Every queue is empty by then.

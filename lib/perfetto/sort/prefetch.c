@@ -35,12 +35,17 @@ static void place_in_time(FtraceEvents *events, const BundleEntry *entry)
         ARRAY_SORT(events, compare_events);
 }
 
-static void drop_unneeded(FtraceEvents *events, Kinds needed)
+// Any event shows that its thread exists, so for the kinds that name threads it only loses its
+// type.
+static void drop_unneeded(FtraceEvents *events, const bool *is_needed, bool names_threads)
 {
     size_t kept = 0;
     for (size_t i = 0; i < events->count; i++) {
-        events->items[kept] = events->items[i];
-        kept += ftrace_is_needed(needed, events->items[i].type);
+        FtraceEvent *event = &events->items[kept];
+        if (kept != i)
+            *event = events->items[i];
+        event->type *= is_needed[event->type < FTRACE_TYPE_COUNT ? event->type : 0];
+        kept += names_threads || event->type;
     }
     events->count = kept;
 }
@@ -52,9 +57,7 @@ static void decode(void *job)
     bundle_queue_read(bundle->bundles, &bundle->entry, &bundle->bytes);
     bundle->is_whole =
         bundle_decode(buffer_text(&bundle->bytes), needed & THREAD_KINDS, &bundle->events);
-    // Any event shows that its thread exists, so those kinds need them all.
-    if (!(needed & THREAD_KINDS))
-        drop_unneeded(&bundle->events.groups[GROUP_FULL], needed);
+    drop_unneeded(&bundle->events.groups[GROUP_FULL], bundle->is_needed, needed & THREAD_KINDS);
     for (EventGroup group = 0; group < GROUP_COUNT; group++)
         place_in_time(&bundle->events.groups[group], &bundle->entry);
 }
@@ -62,8 +65,11 @@ static void decode(void *job)
 Prefetch prefetch_make(BundleQueue *bundles, Interned *interned)
 {
     bool is_long = bundles->count > THREAD_POOL_MAX_JOBS;
-    return (Prefetch){bundles, interned,
-                      thread_pool_make(is_long ? bundles->storage->threads : 1, decode), 0, NULL};
+    Prefetch prefetch = {bundles, interned,
+                         .pool = thread_pool_make(is_long ? bundles->storage->threads : 1, decode)};
+    for (FtraceType type = 0; type < FTRACE_TYPE_COUNT; type++)
+        prefetch.is_needed[type] = ftrace_is_needed(bundles->storage, type);
+    return prefetch;
 }
 
 static void submit_more(Prefetch *prefetch)
@@ -75,6 +81,7 @@ static void submit_more(Prefetch *prefetch)
         OpenBundle *bundle = prefetch->spare ? prefetch->spare : NEW(OpenBundle);
         prefetch->spare = bundle->next_spare;
         bundle->bundles = prefetch->bundles;
+        bundle->is_needed = prefetch->is_needed;
         bundle->interned = prefetch->interned;
         bundle->due_ts = sorter_next_ts(entries);
         sorter_take(entries, &bundle->entry, sizeof bundle->entry);

@@ -3,11 +3,13 @@
 #define PERFETTO_SORT_PREFETCH_H
 
 #include "base/thread_pool.h"
+#include "ftrace/kernel.h"
 #include "perfetto/sort/bundle_queue.h"
 #include "trace/kinds.h"
 
 typedef struct OpenBundle {
     const BundleQueue *bundles;
+    const bool *is_needed;
     Interned *interned;
     FtraceWindow window;
     BundleEntry entry;
@@ -30,6 +32,7 @@ typedef struct {
     ThreadPool *pool;
     size_t size_ahead;
     OpenBundle *spare;
+    bool is_needed[FTRACE_TYPE_COUNT];
 } Prefetch;
 
 Prefetch prefetch_make(BundleQueue *bundles, Interned *interned);

@@ -34,6 +34,23 @@ enum {
 
 enum { FLAGS_IN_IRQ = 0x18 };
 
+// Nearly every field of a bundle is an event that starts with its time. This takes one such, with
+// hardly a branch, and leaves `rest` on what follows the time.
+ALWAYS_INLINE bool take_timed_event(Wire *bundle, uint64_t *ts, Wire *rest)
+{
+    enum { LONGEST_HEAD = 3 + 5 * 8 }; // the tags and varints before a payload
+    const char *at = bundle->at;
+    uint64_t size;
+    if (bundle->end - at < LONGEST_HEAD || *at++ != (BUNDLE_EVENT << 3 | WIRE_BYTES) ||
+        !wire_varint_in_word(&at, &size) || size > (uint64_t)(bundle->end - at))
+        return false;
+    *rest = (Wire){at + 1, at + size};
+    if (*at != EVENT_TS << 3 || !wire_varint_in_word(&rest->at, ts) || rest->at > rest->end)
+        return false;
+    bundle->at = rest->end;
+    return true;
+}
+
 static bool event_ts(Text event, uint64_t *ts)
 {
     Wire wire = wire_of(event);
@@ -50,7 +67,7 @@ static bool event_ts(Text event, uint64_t *ts)
 static inline bool next_ts(Wire *steps, uint64_t *ts)
 {
     uint64_t step;
-    if (!wire_varint(steps, &step) || step > INT64_MAX - *ts)
+    if (!wire_any_varint(steps, &step) || step > INT64_MAX - *ts)
         return false;
     *ts += step;
     return true;
@@ -66,18 +83,27 @@ static void summarize_times(BundleSummary *summary, EventGroup group, Text times
     summary->last_ts = MAX(summary->last_ts, ts);
 }
 
-bool bundle_summarize(Text bundle, BundleSummary *summary)
+static inline void note_event(BundleSummary *summary, uint64_t ts)
+{
+    summary->first_ts[GROUP_FULL] = MIN(summary->first_ts[GROUP_FULL], ts);
+    summary->last_ts = MAX(summary->last_ts, ts);
+}
+
+bool bundle_summarize(Text bundle, BundleSummary *restrict summary)
 {
     *summary = (BundleSummary){.first_ts = {BUNDLE_NO_TS, BUNDLE_NO_TS, BUNDLE_NO_TS}};
     Fields fields;
     fields.numbers = fields.texts = 0;
     Text compact_bytes = {0};
     Wire wire = wire_of(bundle);
-    for (WireField field; wire_next(&wire, &field);) {
+    for (WireField field;;) {
         uint64_t ts;
+        for (Wire rest; take_timed_event(&wire, &ts, &rest);)
+            note_event(summary, ts);
+        if (!wire_next(&wire, &field))
+            break;
         if (field.number == BUNDLE_EVENT && event_ts(wire_bytes(&field), &ts)) {
-            summary->first_ts[GROUP_FULL] = MIN(summary->first_ts[GROUP_FULL], ts);
-            summary->last_ts = MAX(summary->last_ts, ts);
+            note_event(summary, ts);
         } else if (field.number == BUNDLE_COMPACT) {
             compact_bytes = wire_bytes(&field);
         } else if (field.number < FIELDS_COUNT && field.type == WIRE_VARINT) {
@@ -112,7 +138,24 @@ static inline FtraceEvent *room_for_event(FtraceEvents *events)
     return &events->items[events->count];
 }
 
-static inline bool decode_full(Text bytes, FtraceEvents *events)
+// Takes events for as long as each is a time, a pid and a payload, in that order.
+static void decode_usual(Wire *bundle, FtraceEvents *events)
+{
+    Wire wire = *bundle;
+    Wire rest;
+    for (uint64_t ts, pid, tag, size; take_timed_event(&wire, &ts, &rest); *bundle = wire) {
+        if (*rest.at++ != EVENT_PID << 3 || !wire_varint_in_word(&rest.at, &pid) ||
+            !wire_varint_in_word(&rest.at, &tag) || !wire_varint_in_word(&rest.at, &size) ||
+            (tag & 7) != WIRE_BYTES || tag < 8 || tag > UINT32_MAX ||
+            (int64_t)size != rest.end - rest.at)
+            return;
+        *room_for_event(events) = (FtraceEvent){(int64_t)ts, (int32_t)pid, (uint32_t)tag >> 3,
+                                                .payload = {rest.at, size}};
+        events->count++;
+    }
+}
+
+static bool decode_full(Text bytes, FtraceEvents *events)
 {
     FtraceEvent *event = room_for_event(events);
     *event = (FtraceEvent){0};
@@ -149,8 +192,9 @@ static bool decode_switches(const Fields *compact, size_t comm_count, FtraceEven
     Wire prios = column(compact, SWITCH_PRIO);
     Wire comms = column(compact, SWITCH_COMM);
     for (uint64_t ts = 0, state, pid, prio, comm; !wire_is_done(&steps); events->count++) {
-        if (!next_ts(&steps, &ts) || !wire_varint(&states, &state) || !wire_varint(&pids, &pid) ||
-            !wire_varint(&prios, &prio) || !wire_varint(&comms, &comm) || comm >= comm_count)
+        if (!next_ts(&steps, &ts) || !wire_varint(&states, &state) ||
+            !wire_any_varint(&pids, &pid) || !wire_varint(&prios, &prio) ||
+            !wire_varint(&comms, &comm) || comm >= comm_count)
             return false;
         *room_for_event(events) = (FtraceEvent){.ts = (int64_t)ts,
                                                 .tid = (int32_t)pid,
@@ -170,8 +214,9 @@ static bool decode_wakings(const Fields *compact, size_t comm_count, FtraceEvent
     Wire comms = column(compact, WAKING_COMM);
     Wire all_flags = column(compact, WAKING_FLAGS);
     for (uint64_t ts = 0, pid, unused, comm; !wire_is_done(&steps); events->count++) {
-        if (!next_ts(&steps, &ts) || !wire_varint(&pids, &pid) || !wire_varint(&cpus, &unused) ||
-            !wire_varint(&prios, &unused) || !wire_varint(&comms, &comm) || comm >= comm_count)
+        if (!next_ts(&steps, &ts) || !wire_any_varint(&pids, &pid) ||
+            !wire_varint(&cpus, &unused) || !wire_varint(&prios, &unused) ||
+            !wire_varint(&comms, &comm) || comm >= comm_count)
             return false;
         uint64_t flags;
         bool in_irq = wire_varint(&all_flags, &flags) && flags & FLAGS_IN_IRQ;
@@ -202,7 +247,10 @@ bool bundle_decode(Text bundle, bool with_compact, BundleEvents *events)
     bool is_whole = true;
     Text compact = {0};
     Wire wire = wire_of(bundle);
-    for (WireField field; wire_next(&wire, &field);) {
+    for (WireField field;;) {
+        decode_usual(&wire, &events->groups[GROUP_FULL]);
+        if (!wire_next(&wire, &field))
+            break;
         if (field.number == BUNDLE_EVENT)
             is_whole &= decode_full(wire_bytes(&field), &events->groups[GROUP_FULL]);
         else if (field.number == BUNDLE_COMPACT)
