@@ -1,23 +1,38 @@
-// The plots. Each appends a whole gnuplot script for a table that has at least one row.
+// The plots. Each writes a whole script for a table that has at least one row.
 #ifndef PLOT_PLOT_H
 #define PLOT_PLOT_H
 
 #include "plot/script.h"
 #include "table/sheet.h"
 
-// The plot that suits the table's columns, or a failure that says which tables have one.
-void plot_any(Buffer *script, const Sheet *sheet);
+typedef struct Plot Plot;
 
-// A bar for each of the largest rows. `label` names one or more columns, separated by spaces.
-void plot_bars(Buffer *script, const Sheet *sheet, const char *label, const char *measure);
+struct Plot {
+    void (*draw)(Script *script, const Plot *plot);
+    const char *label;   // the columns that name a bar or a line, separated by spaces
+    const char *measure; // the column that gives its size
+    const Sheet *sheet;
+    double deadline_ts; // of a frame's timeline; 0 or NAN if it is not known
+};
 
-void plot_power(Buffer *script, const Sheet *sheet);  // railsum --every
-void plot_frames(Buffer *script, const Sheet *sheet); // janksum -f
-void plot_flame(Buffer *script, const Sheet *sheet);  // stacksum -v folded
-void plot_depth(Buffer *script, const Sheet *sheet);  // stacksum -v chart
+// Writes the plot that suits the table's columns, or fails and says which tables have one.
+// `measure` is the column that a person chose, or NULL.
+void plot_any(Script *script, const Sheet *sheet, const char *measure);
 
-// For jankblame -x. `deadline_ts` is NAN if it is not known.
-void plot_timeline(Buffer *script, const Sheet *sheet, double deadline_ts);
+// These take a label and a measure.
+void plot_bars(Script *script, const Plot *plot);   // the largest rows
+void plot_spread(Script *script, const Plot *plot); // the same, by their percentiles
+void plot_lines(Script *script, const Plot *plot);  // over time
+void plot_phases(Script *script, const Plot *plot); // a bar for each label and ts, split by phase
+
+void plot_power(Script *script, const Plot *plot);    // railsum --every
+void plot_frames(Script *script, const Plot *plot);   // janksum -f
+void plot_depth(Script *script, const Plot *plot);    // stacksum -v chart
+void plot_timeline(Script *script, const Plot *plot); // jankblame -x
+void plot_flame(Script *script, const Plot *plot);    // stack and weight, or stack, old and new
+
+// Where a phase comes in a launch. Those that we do not know share the last place.
+size_t plot_phase_order(Text phase);
 
 // One run's value. The runs of a build follow each other, and the builds are in order.
 typedef struct {
@@ -28,6 +43,6 @@ typedef struct {
 typedef ARRAY(TrendPoint) TrendPoints;
 
 // It shows the last builds. `is_worse` marks the newest.
-void plot_trend(Buffer *script, const TrendPoints *points, bool is_worse);
+void plot_trend(Script *script, const TrendPoints *points, Text title, bool is_worse);
 
 #endif

@@ -2,7 +2,7 @@
 #include "base/stats.h"
 #include "plot/plot.h"
 
-enum { WIDTH = 300, HEIGHT = 150, MAX_BUILDS = 30, LABEL_LETTERS = 16 };
+enum { HEIGHT = 112, MAX_BUILDS = 30 };
 
 static size_t start_of_build(const TrendPoints *points, size_t end)
 {
@@ -12,15 +12,8 @@ static size_t start_of_build(const TrendPoints *points, size_t end)
     return start;
 }
 
-static void add_build_label(Buffer *script, Text build, const char *place)
-{
-    buffer_append(script, TEXT("set label "));
-    script_text(script, build, LABEL_LETTERS);
-    buffer_printf(script, " at graph %s offset 0,-0.8 textcolor '#52606d'\n", place);
-}
-
 // An axis that spans a few percent at least keeps noise from looking like a change.
-static void set_y_axis(Buffer *script, const TrendPoints *points, size_t start)
+static void set_y_range(ScriptLayout *layout, const TrendPoints *points, size_t start)
 {
     double least = INFINITY;
     double most = -INFINITY;
@@ -29,21 +22,23 @@ static void set_y_axis(Buffer *script, const TrendPoints *points, size_t start)
         most = fmax(most, points->items[i].value);
     }
     double margin = fmax((most - least) * 0.15, most == 0 ? 1 : fabs(most) * 0.02);
-    double span = most - least + 2 * margin;
-    double decade = pow(10, floor(log10(span / 2)));
-    double step = decade * (span / decade >= 10 ? 5 : span / decade >= 5 ? 2 : 1);
-    buffer_printf(script, "set ytics %.9g\nset yrange [%.9g:%.9g]\n", step, least - margin,
-                  most + margin);
+    layout->bottom = least - margin;
+    layout->top = most + margin;
 }
 
-void plot_trend(Buffer *script, const TrendPoints *points, bool is_worse)
+static double step_of(double span)
 {
-    script_begin(script, WIDTH, HEIGHT);
+    double decade = pow(10, floor(log10(span / 2)));
+    return decade * (span / decade >= 10 ? 5 : span / decade >= 5 ? 2 : 1);
+}
+
+void plot_trend(Script *script, const TrendPoints *points, Text title, bool is_worse)
+{
     Buffer runs = {0};
+    Buffer medians = {0};
     Samples values = {0};
     int builds = 0;
     size_t start = points->count;
-    buffer_append(script, TEXT("$medians << END\n"));
     for (; start > 0 && builds < MAX_BUILDS; builds++) { // the newest is at 0, the others before
         size_t end = start;
         start = start_of_build(points, end);
@@ -52,22 +47,29 @@ void plot_trend(Buffer *script, const TrendPoints *points, bool is_worse)
             ARRAY_PUSH(&values, points->items[i].value);
             buffer_printf(&runs, "%d %.9g\n", -builds, points->items[i].value);
         }
-        buffer_printf(script, "%d %.9g %d\n", -builds, stats_median(values.items, values.count),
+        buffer_printf(&medians, "%d %.9g %d\n", -builds, stats_median(values.items, values.count),
                       builds == 0 && is_worse ? SCRIPT_RED : SCRIPT_BLUE);
     }
-    buffer_printf(script, "END\n$runs << END\n%sEND\n", buffer_string(&runs));
+    ScriptLayout layout = {title, .left = 0.6 - builds, .right = 0.4,
+                           .height = HEIGHT * (script->width > SCRIPT_NARROW ? 2 : 1),
+                           .has_y_axis = true};
+    set_y_range(&layout, points, start);
+    script_begin(script, &layout);
+    double span = layout.top - layout.bottom;
+    double below = layout.bottom - span * 10 / layout.height;
+    double room_px = script_pixels(script, layout.right - layout.left) / 2 - SCRIPT_LETTER;
     if (builds > 1)
-        add_build_label(script, points->items[start].build, "0,0 left");
-    add_build_label(script, ARRAY_LAST(points)->build, builds > 1 ? "1,0 right" : "0.5,0 center");
-    set_y_axis(script, points, start);
-    buffer_printf(script,
-                  "unset xtics\nunset key\nset bmargin 1.6\nset tmargin 0.6\nset rmargin 1\n"
-                  "set xrange [%.1f:0.4]\n"
+        script_label(script, points->items[start].build, layout.left, below, room_px);
+    script_label(script, ARRAY_LAST(points)->build, layout.right, below, -room_px);
+    buffer_printf(&script->commands,
+                  "set ytics %.9g\n$medians << END\n%sEND\n$runs << END\n%sEND\n"
                   "plot $runs with points pointtype 7 pointsize 0.4 linecolor '#%06x', "
                   "$medians using 1:2 with lines linewidth 1.5 linecolor '#%06x', "
                   "$medians using 1:2:3 with points pointtype 7 pointsize 0.75 linecolor rgb "
                   "variable\n",
-                  0.6 - builds, (unsigned)SCRIPT_GREY, (unsigned)SCRIPT_BLUE);
+                  step_of(span), buffer_string(&medians), buffer_string(&runs),
+                  (unsigned)SCRIPT_GREY, (unsigned)SCRIPT_BLUE);
     buffer_free(&runs);
+    buffer_free(&medians);
     free(values.items);
 }

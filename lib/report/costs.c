@@ -1,5 +1,4 @@
 // The sections on where power, the GPU and the CPU's time went, each from a typical run.
-#include "plot/plot.h"
 #include "report/run_table.h"
 #include "report/sections.h"
 
@@ -15,8 +14,8 @@ static void add_table(Page *page, const Run *run, const char *table, size_t most
     run_table_free(&summary);
 }
 
-static void add_plot(Page *page, const Run *run, const char *table, const char *x_column,
-                     void (*plot)(Buffer *, const Sheet *), const char *caption)
+static void add_plot(Page *page, const Run *run, const char *table, const char *x_column, Plot plot,
+                     const char *caption)
 {
     RunTable summary = run_table_read(page, run, table);
     run_table_keep_filled(&summary, x_column);
@@ -61,18 +60,14 @@ void section_power(Page *page, const Scenario *scenario)
     if (!run)
         return;
     page_open_section(page, "power", "Power");
-    add_plot(page, run, "power", "ts", plot_power, "Power over time, in the median run.");
+    add_plot(page, run, "power", "ts", (Plot){.draw = plot_power},
+             "Power over time, in the median run.");
     add_table(page, run, "subsystems", MAX_ROWS, subsystems, "Measured by the power rails.");
     add_table(page, run, "blame", MAX_PROCESSES, processes,
               "The CPU rails' energy, split by an estimate.");
     add_table(page, run, "battery", 1, battery, "The battery's own gauge.");
     add_warnings(page, run, "battery");
     page_close_section(page);
-}
-
-static void plot_counters(Buffer *script, const Sheet *sheet)
-{
-    plot_bars(script, sheet, "counter", "mean");
 }
 
 void section_gpu(Page *page, const Scenario *scenario)
@@ -95,7 +90,8 @@ void section_gpu(Page *page, const Scenario *scenario)
     choice_keep(&rows, &shares.sheet);
     run_table_keep_filled(&shares, "mean");
     page_open_section(page, "gpu", "GPU counters");
-    run_table_plot(page, &shares, plot_counters, "The highest of the counters in percent.");
+    run_table_plot(page, &shares, (Plot){plot_bars, "counter", .measure = "mean"},
+                   "The highest of the counters in percent.");
     run_table_show(page, &counters, MAX_COUNTERS, columns, "Each counter over the whole run.");
     add_warnings(page, run, "gpu");
     page_close_section(page);
@@ -117,8 +113,9 @@ void section_hot_functions(Page *page, const Scenario *scenario)
         return;
     page_open_section(page, "hot", "Hot functions");
     add_table(page, run, "heavy", MAX_ROWS, columns, "By their own time, in the median run.");
-    add_plot(page, run, "folded", "weight", plot_flame,
+    add_plot(page, run, "folded", "weight", (Plot){.draw = plot_flame},
              "Flame graph: callers are below, and width is the share of the samples.");
-    add_plot(page, run, "chart", "ts", plot_depth, "Stack depth over time, by thread.");
+    add_plot(page, run, "chart", "ts", (Plot){.draw = plot_depth},
+             "Stack depth over time, by thread.");
     page_close_section(page);
 }

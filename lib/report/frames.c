@@ -1,5 +1,4 @@
 // The sections on the app's frames. They show the run that had most to explain.
-#include "plot/plot.h"
 #include "report/run_table.h"
 #include "report/sections.h"
 
@@ -27,7 +26,7 @@ static void section_times(Page *page, const Scenario *scenario, const Run *run)
     run_table_keep_filled(&times, "ts");
     RunTable frames = run_table_read(page, run, "frames");
     page_open_section(page, "frames", "Frame times");
-    run_table_plot(page, &times, plot_frames,
+    run_table_plot(page, &times, (Plot){.draw = plot_frames},
                    "The app's frames from when each was due, in the run with the most late ones.");
     run_table_show(page, &frames, MAX_PROCESSES, columns, "From a frame's start to its end.");
     page_close_section(page);
@@ -89,9 +88,8 @@ static void add_timeline(Page *page, const RunTable *jank, Text frame, Text pid)
     Choice rows = choice_all(&slices.sheet);
     choice_where_is(&rows, &slices.sheet, "frame", frame);
     choice_keep(&rows, &slices.sheet);
-    Buffer script = {0};
-    plot_timeline(&script, &slices.sheet, deadline_ts);
-    page_plot(page, &script, "Timeline of the frame");
+    page_plot(page, &(Plot){plot_timeline, .sheet = &slices.sheet, .deadline_ts = deadline_ts},
+              "Timeline of the frame");
     run_table_free(&slices);
 }
 

@@ -4,26 +4,13 @@
 #include <math.h>
 
 #include "base/format.h"
+#include "base/xml_text.h"
+#include "plot/units.h"
 #include "tsv/escape.h"
 
 void html_markup(Buffer *out, const char *markup)
 {
     buffer_append(out, text_of(markup));
-}
-
-static void append_raw(Buffer *out, Text raw)
-{
-    while (raw.size > 0) {
-        size_t size = text_utf8_length(raw);
-        unsigned char first = (unsigned char)raw.data[0];
-        if (size == 0 || (first < ' ' && !isspace(first)))
-            html_markup(out, "&#xfffd;");
-        else if (strchr("<>&\"'", first))
-            buffer_printf(out, "&#%d;", first);
-        else
-            buffer_append(out, text_head(raw, size));
-        raw = text_from(raw, MAX(size, 1));
-    }
 }
 
 void html_fill(Buffer *out, const char *markup, const char *const *strings)
@@ -36,16 +23,9 @@ void html_fill(Buffer *out, const char *markup, const char *const *strings)
             tsv_unescape(&raw, text_of(*strings++));
         else if (text_skip(&rest, "raw}"))
             buffer_append(&raw, text_of(*strings++));
-        append_raw(out, buffer_text(&raw));
+        xml_text_append(out, buffer_text(&raw));
     }
     buffer_free(&raw);
-}
-
-static int significant_decimals(double value)
-{
-    if (value == floor(value))
-        return 0;
-    return (int)fmin(fmax(3 - floor(log10(fabs(value))), 0), fabs(value) < 1 ? 6 : 2);
 }
 
 void html_number(Buffer *out, double value, int decimals)
@@ -56,7 +36,7 @@ void html_number(Buffer *out, double value, int decimals)
     }
     char digits[FORMAT_ROOM];
     if (decimals == HTML_SIGNIFICANT)
-        decimals = significant_decimals(value);
+        decimals = units_decimals(value);
     buffer_append(out, (Text){digits, (size_t)(format_fixed(digits, value, decimals) - digits)});
 }
 

@@ -1,7 +1,5 @@
 #include "report/page.h"
 
-#include "plot/script.h"
-
 void page_open_section(Page *page, const char *name, const char *title)
 {
     buffer_printf(page->out, "<section class=\"%s\">\n<h3>%s</h3>\n", name, title);
@@ -81,25 +79,20 @@ void page_table(Page *page, const Sheet *sheet, const Choice *rows, size_t most,
     free((void *)shown.items);
 }
 
-// A page has many plots, whose titles would show as gnuplot's own words under the pointer.
-static void append_without_titles(Buffer *out, Text svg)
+void page_draw(Page *page, Script *script, const char *class, const char *label)
 {
-    for (size_t at; (at = text_find(svg, "<title>")) != TEXT_NOT_FOUND;) {
-        buffer_append(out, text_head(svg, at));
-        svg = text_from(svg, at);
-        svg = text_from(svg, text_find(svg, "</title>"));
-        text_skip(&svg, "</title>");
-    }
-    buffer_append(out, svg);
+    HTML(page->out, "<div class=\"plot {raw}\" role=\"img\" aria-label=\"{raw}\">", class, label);
+    script_draw(page->out, script);
+    html_markup(page->out, "</div>\n");
+    script_free(script);
 }
 
-void page_plot(Page *page, Buffer *script, const char *label)
+void page_plot(Page *page, const Plot *plot, const char *label)
 {
-    Buffer svg = {0};
-    script_draw(&svg, buffer_text(script));
-    buffer_printf(page->out, "<div class=\"plot\" role=\"img\" aria-label=\"%s\">", label);
-    append_without_titles(page->out, buffer_text(&svg));
-    html_markup(page->out, "</div>\n");
-    buffer_free(&svg);
-    buffer_free(script);
+    Script wide = {.width = SCRIPT_WIDE};
+    Script narrow = {.width = SCRIPT_NARROW};
+    plot->draw(&wide, plot);
+    plot->draw(&narrow, plot);
+    page_draw(page, &wide, "wide", label);
+    page_draw(page, &narrow, "narrow", label);
 }

@@ -3,6 +3,7 @@
 #define REPORT_PAGE_H
 
 #include "nightly/outcome.h"
+#include "plot/plot.h"
 #include "report/html.h"
 
 typedef struct {
@@ -40,7 +41,10 @@ void page_table(Page *page, const Sheet *sheet, const Choice *rows, size_t most,
 // A verdict as a coloured word.
 void page_verdict(Page *page, Text verdict);
 
-// Draws the script and empties it. `label` tells a screen reader what the plot shows.
-void page_plot(Page *page, Buffer *script, const char *label);
+// Draws the script and frees it. `label` tells a screen reader what the plot shows.
+void page_draw(Page *page, Script *script, const char *class, const char *label);
+
+// Draws it for a wide window and for a phone. The style sheet shows the one whose text is legible.
+void page_plot(Page *page, const Plot *plot, const char *label);
 
 #endif

@@ -70,14 +70,12 @@ void run_table_show(Page *page, const RunTable *summary, size_t most, const Page
     free(rows.items);
 }
 
-void run_table_plot(Page *page, const RunTable *summary, void (*plot)(Buffer *, const Sheet *),
-                    const char *caption)
+void run_table_plot(Page *page, const RunTable *summary, Plot plot, const char *caption)
 {
     if (summary->sheet.row_count == 0)
         return;
-    Buffer script = {0};
-    plot(&script, &summary->sheet);
-    page_plot(page, &script, caption);
+    plot.sheet = &summary->sheet;
+    page_plot(page, &plot, caption);
     run_table_source(page, summary, caption);
 }
 

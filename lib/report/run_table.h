@@ -24,8 +24,7 @@ void run_table_source(Page *page, const RunTable *summary, const char *caption);
 // These add nothing if there is no row.
 void run_table_show(Page *page, const RunTable *summary, size_t most, const PageColumn *columns,
                     const char *caption);
-void run_table_plot(Page *page, const RunTable *summary, void (*plot)(Buffer *, const Sheet *),
-                    const char *caption);
+void run_table_plot(Page *page, const RunTable *summary, Plot plot, const char *caption);
 
 // Removes the rows whose cell is empty, which a plot would refuse.
 void run_table_keep_filled(RunTable *summary, const char *column);

@@ -1,11 +1,12 @@
 // A card for each of a scenario's main measures, with its trend over the builds.
 #include "nightly/headlines.h"
-#include "plot/plot.h"
 #include "report/measures.h"
 #include "report/sections.h"
 
 // Other measures fill up what the headlines leave of the first cards.
 enum { MAX_CARDS = 24, FILLED_CARDS = 6 };
+
+enum { CARD_PIXELS = 280 };
 
 static TrendPoints points_of(NightlyJob *job, const Scenario *scenario, Figure wanted)
 {
@@ -38,9 +39,9 @@ static void add_trend(Page *page, const Scenario *scenario, size_t row)
     }
     html_markup(page->out, "</p>\n");
     if (points.count > 1) {
-        Buffer script = {0};
-        plot_trend(&script, &points, text_is(verdict, "worse"));
-        page_plot(page, &script, "Trend over the builds");
+        Script script = {.width = CARD_PIXELS};
+        plot_trend(&script, &points, TEXT(""), text_is(verdict, "worse"));
+        page_draw(page, &script, "trend", "Trend over the builds");
     }
     html_markup(page->out, "</div>\n");
     free(points.items);
