@@ -61,27 +61,45 @@ static Share largest_share(Engine *engine, Thread *thread, Range range)
     return best;
 }
 
+// A wait's slice also holds the time in which its thread sent the request, and the other still
+// slept.
+static Range longest_stop(Timeline *timeline, Thread *thread, Range range)
+{
+    Range longest = {0};
+    for (int64_t ts = range.ts; ts < range.end;) {
+        Span span = states_at(timeline, thread, ts);
+        Range part = range_clip(span.range, range);
+        if (span.state != STATE_RUNNING && range_ns(part) > range_ns(longest))
+            longest = part;
+        ts = span.range.end;
+    }
+    return range_ns(longest) > 0 ? longest : range;
+}
+
 void chain_append(Buffer *out, Engine *engine, const Share *share)
 {
     if (share->weight == 0 || share->key.cause == CAUSE_COMPUTE || share->key.cause >= CAUSE_GPU)
         return;
     const Thread *waiters[CHAIN_MAX_HOPS];
     Share hop = *share;
-    for (size_t count = 0;; hop = largest_share(engine, hop.largest.thread, hop.range)) {
+    for (size_t count = 0, first_blocked = 0;;) {
+        waiters[count++] = hop.thread;
+        first_blocked = wait_may_deadlock(hop.key.cause) ? first_blocked : count;
+        size_t passed = 0;
+        while (passed < count && waiters[passed] != hop.largest.thread)
+            passed++;
+        bool is_circle = passed < count;
+        if (passed < first_blocked && hop.key.cause != CAUSE_CONTENTION)
+            hop.largest = (Culprit){0};
         say_hop(out, engine->timeline, &hop);
         if (!wait_is_for_thread(hop.key.cause, &hop.largest))
             return;
-        waiters[count++] = hop.thread;
         buffer_append(out, TEXT(" > "));
-        for (size_t i = 0; i < count; i++) {
-            if (waiters[i] == hop.largest.thread) {
-                buffer_append(out, TEXT(CHAIN_CIRCLE));
-                return;
-            }
-        }
-        if (count == CHAIN_MAX_HOPS) {
-            buffer_append(out, TEXT(CHAIN_CUT));
+        if (is_circle || count == CHAIN_MAX_HOPS) {
+            buffer_append(out, is_circle ? TEXT(CHAIN_CIRCLE) : TEXT(CHAIN_CUT));
             return;
         }
+        hop = largest_share(engine, hop.largest.thread,
+                            longest_stop(engine->timeline, hop.thread, hop.range));
     }
 }

@@ -15,6 +15,7 @@ typedef struct Hop {
     size_t number;
     const Thread *owner;
     const Thread *thread; // of the piece that is being added
+    Cause cause;          // the same
     uint32_t root;
     ARRAY(uint32_t) levels; // the frame of each level of the walk
     Culprits culprits;
@@ -71,10 +72,18 @@ static void add_hop(Hop hop, const Window *window);
 
 static void follow_wait(const Hop *hop, uint32_t frame, Thread *awaited, Range range)
 {
-    frame = thread_frame_in(hop, frame, awaited);
     const Hop *earlier = hop;
-    while (earlier && earlier->thread != awaited)
-        earlier = earlier->waiter;
+    bool may_deadlock = true;
+    for (; earlier; earlier = earlier->waiter) {
+        may_deadlock &= wait_may_deadlock(earlier->cause);
+        if (earlier->thread == awaited)
+            break;
+    }
+    if (earlier && !may_deadlock) {
+        add_ns(hop, frame, range_ns(range));
+        return;
+    }
+    frame = thread_frame_in(hop, frame, awaited);
     if (earlier || hop->number + 1 == CHAIN_MAX_HOPS) {
         add_ns(hop, text_frame_in(hop, frame, earlier ? TEXT(CHAIN_CIRCLE) : TEXT(CHAIN_CUT)),
                range_ns(range));
@@ -94,6 +103,7 @@ static void add_piece(void *context, const PathPiece *piece)
         return;
     frame = text_frame_in(hop, frame, text_of(cause_name(piece->cause)));
     hop->thread = piece->thread;
+    hop->cause = piece->cause;
     hop->stacks->unknown_ns += piece->cause == CAUSE_UNKNOWN && !hop->waiter ? rest_ns : 0;
     hop->culprits.count = 0;
     if (piece->walk && piece->cause != CAUSE_COMPUTE)

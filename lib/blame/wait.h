@@ -22,6 +22,13 @@ static inline bool wait_is_for_thread(Cause cause, const Culprit *culprit)
     return culprit->thread && cause != CAUSE_CONTENTION;
 }
 
+// Whether it can be a part of a deadlock. A sleep is known by its waker, so it ended: in a circle,
+// it outlasted the wait that led to it, and was no part of that.
+static inline bool wait_may_deadlock(Cause cause)
+{
+    return cause == CAUSE_LOCK || cause == CAUSE_BINDER;
+}
+
 // From its state, its markers and its waker.
 Cause wait_cause(Engine *engine, const Piece *piece);
 
