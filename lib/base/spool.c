@@ -10,19 +10,41 @@ static void write_out(Spool *spool, Text bytes)
 {
     if (bytes.size == 0)
         return;
+    spool_settle(spool);
     if (spool->file_size == 0)
         spool->descriptor = file_open_temporary();
     file_write_temporary(spool->descriptor, spool->file_size, bytes.data, bytes.size);
     spool->file_size += bytes.size;
 }
 
+static void write_tail(Spool *spool)
+{
+    if (spool->threads > 1 && spool->file_size > 0) {
+        if (!spool->writer)
+            spool->writer = background_writer_make(spool->descriptor, spool->threads);
+        Buffer full = spool->tail;
+        background_writer_write(spool->writer, spool->file_size, buffer_text(&full));
+        spool->file_size += full.size;
+        spool->tail = spool->leaving;
+        spool->leaving = full;
+    } else {
+        write_out(spool, buffer_text(&spool->tail));
+    }
+    spool->tail.size = 0;
+}
+
+void spool_settle(Spool *spool)
+{
+    if (spool->writer)
+        background_writer_free(spool->writer);
+    spool->writer = NULL;
+}
+
 uint64_t spool_append(Spool *spool, Text bytes)
 {
     uint64_t address = spool_size(spool);
-    if (spool->tail.size + bytes.size > TAIL_SIZE) {
-        write_out(spool, buffer_text(&spool->tail));
-        spool->tail.size = 0;
-    }
+    if (spool->tail.size + bytes.size > TAIL_SIZE)
+        write_tail(spool);
     if (bytes.size > TAIL_SIZE)
         write_out(spool, bytes);
     else
@@ -32,15 +54,24 @@ uint64_t spool_append(Spool *spool, Text bytes)
 
 void spool_read(const Spool *spool, uint64_t address, void *bytes, size_t size)
 {
-    size_t in_file = address < spool->file_size ? MIN(size, spool->file_size - address) : 0;
-    file_read_at(spool->descriptor, address, bytes, in_file);
-    if (size > in_file)
-        memcpy((char *)bytes + in_file, spool->tail.data + (address + in_file - spool->file_size),
-               size - in_file);
+    // The last of what counts as in the file may still be on its way there.
+    uint64_t written = spool->file_size - (spool->writer ? spool->leaving.size : 0);
+    size_t done = address < written ? MIN(size, written - address) : 0;
+    file_read_at(spool->descriptor, address, bytes, done);
+    while (done < size) {
+        uint64_t at = address + done;
+        Text rest = at < spool->file_size
+                        ? text_from(buffer_text(&spool->leaving), at - written)
+                        : (Text){spool->tail.data + (at - spool->file_size), size - done};
+        memcpy((char *)bytes + done, rest.data, MIN(rest.size, size - done));
+        done += rest.size;
+    }
 }
 
 void spool_free(Spool *spool)
 {
+    spool_settle(spool);
+    buffer_free(&spool->leaving);
     if (spool->file_size > 0)
         close(spool->descriptor);
     buffer_free(&spool->tail);

@@ -5,12 +5,16 @@
 
 #include <stdint.h>
 
+#include "base/background_writer.h"
 #include "base/buffer.h"
 
 typedef struct {
     Buffer tail;
     uint64_t file_size;
     int descriptor;
+    int threads; // with more than 1, a full tail is written on another core
+    BackgroundWriter *writer;
+    Buffer leaving; // the tail before, which the writer has
 } Spool;
 
 static inline uint64_t spool_size(const Spool *spool)
@@ -20,6 +24,9 @@ static inline uint64_t spool_size(const Spool *spool)
 
 // Returns the address of the bytes.
 uint64_t spool_append(Spool *spool, Text bytes);
+
+// Waits until all is written, and ends the writer.
+void spool_settle(Spool *spool);
 
 void spool_read(const Spool *spool, uint64_t address, void *bytes, size_t size);
 void spool_free(Spool *spool);

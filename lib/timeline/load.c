@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/parse.h"
+#include "base/thread_pool.h"
 #include "timeline/fold.h"
 #include "timeline/slices.h"
 #include "timeline/states.h"
@@ -283,6 +284,7 @@ Timeline *timeline_load(Source *source, TimelineRequest request)
 {
     Loader loader = {.timeline = NEW(Timeline), .request = request};
     loader.timeline->source = source;
+    loader.timeline->pages.spool.threads = thread_pool_cores();
     source_start(source, timeline_rows_needed(request));
     for (const Row *row; (row = source_next(source));) {
         if (row->kind == KIND_STATE)
@@ -294,6 +296,7 @@ Timeline *timeline_load(Source *source, TimelineRequest request)
         else
             take_rare_row(&loader, row);
     }
+    spool_settle(&loader.timeline->pages.spool);
     finish(loader.timeline, source->latest_ts);
     free(loader.thread_of_task.items);
     map_free(&loader.track_numbers);

@@ -20,8 +20,8 @@ typedef struct {
 
 // A thread or, for the slices that are on no thread's own track, one such track.
 struct Thread {
-    Track states, slices, samples;
     int64_t states_end;
+    Track states, slices, samples;
     Text name;
     Process *process; // NULL if it is not known
     Thread *older;    // the one that had its tid before

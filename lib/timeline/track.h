@@ -39,6 +39,8 @@ ALWAYS_INLINE void *track_add(PageStore *store, Track *track, size_t size)
     if ((at & (at - 1)) == 0)
         track_make_room(store, track, size);
     track->count++;
+    // There are too many tracks for their pages to stay in the cache.
+    __builtin_prefetch((const void *)((uintptr_t)track->newest + at * size + 64), 1); // NOLINT
     return track->newest + at * size;
 }
 

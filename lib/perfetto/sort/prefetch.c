@@ -14,6 +14,18 @@ static int compare_events(const void *left, const void *right)
                           : COMPARE((uintptr_t)a->payload.data, (uintptr_t)b->payload.data);
 }
 
+// Nearly every bundle is in order, on the trace's clock, and one entry.
+static bool is_in_place(const FtraceEvents *events, const BundleEntry *entry)
+{
+    int64_t last_ts = MAX(entry->from_ts, 0);
+    bool is_sorted = true;
+    for (size_t i = 0; i < events->count; i++) {
+        is_sorted &= events->items[i].ts >= last_ts;
+        last_ts = events->items[i].ts;
+    }
+    return is_sorted && entry->offset_ns == 0 && last_ts <= entry->to_ts && last_ts != NEVER;
+}
+
 // Keeps the events that the entry stands for, on the trace's clock and in order.
 static void place_in_time(FtraceEvents *events, const BundleEntry *entry)
 {
@@ -39,15 +51,17 @@ static void place_in_time(FtraceEvents *events, const BundleEntry *entry)
 // type.
 static void drop_unneeded(FtraceEvents *events, const bool *is_needed, bool names_threads)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < events->count; i++) {
-        FtraceEvent *event = &events->items[kept];
-        if (kept != i)
-            *event = events->items[i];
+    if (events->count == 0)
+        return;
+    FtraceEvent *kept = events->items;
+    const FtraceEvent *end = events->items + events->count;
+    for (FtraceEvent *event = kept; event < end; event++)
         event->type *= is_needed[event->type < FTRACE_TYPE_COUNT ? event->type : 0];
-        kept += names_threads || event->type;
+    for (const FtraceEvent *event = kept; event < end && !names_threads; event++) {
+        *kept = *event;
+        kept += kept->type != 0;
     }
-    events->count = kept;
+    events->count = names_threads ? events->count : (size_t)(kept - events->items);
 }
 
 static void decode(void *job)
@@ -59,7 +73,8 @@ static void decode(void *job)
         bundle_decode(buffer_text(&bundle->bytes), needed & THREAD_KINDS, &bundle->events);
     drop_unneeded(&bundle->events.groups[GROUP_FULL], bundle->is_needed, needed & THREAD_KINDS);
     for (EventGroup group = 0; group < GROUP_COUNT; group++)
-        place_in_time(&bundle->events.groups[group], &bundle->entry);
+        if (!is_in_place(&bundle->events.groups[group], &bundle->entry))
+            place_in_time(&bundle->events.groups[group], &bundle->entry);
 }
 
 Prefetch prefetch_make(BundleQueue *bundles, Interned *interned)
