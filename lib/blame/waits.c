@@ -76,7 +76,9 @@ static Cause unmarked_cause(const WaitFinder *finder, Thread *thread, const Span
 static void find_unmarked(const WaitFinder *finder, Thread *thread, WaitCursor *cursor, int64_t end)
 {
     for (cursor->span_ts = INT64_MAX; cursor->span.range.end < end;) {
-        cursor->span = states_at(finder->engine->timeline, thread, cursor->span.range.end);
+        Timeline *timeline = finder->engine->timeline;
+        cursor->span = states_at(timeline, thread,
+                                 states_next_wait_ts(timeline, thread, cursor->span.range.end));
         cursor->span_cause = unmarked_cause(finder, thread, &cursor->span);
         if (cursor->span_cause != CAUSE_UNKNOWN) {
             cursor->span_ts = cursor->span.range.ts;

@@ -1,8 +1,5 @@
 #include "timeline/slices.h"
 
-// Names that differ from their pattern are in a spool, each after its size, at multiples of this.
-enum { NAME_ALIGNMENT = 8 };
-
 // That slice, or else the nearest around it, that lasts beyond `ts`.
 static uint32_t open_at(Timeline *timeline, const Thread *thread, uint32_t position, int64_t ts)
 {
@@ -15,17 +12,17 @@ static uint32_t open_at(Timeline *timeline, const Thread *thread, uint32_t posit
     return position;
 }
 
+// A name that differs from its pattern is kept as a word with its size, and then words of text.
 static uint32_t keep_name(Timeline *timeline, Text name)
 {
-    static const char padding[NAME_ALIGNMENT];
-    Spool *spool = &timeline->slice_names;
-    uint32_t size = (uint32_t)name.size;
-    uint64_t place = spool_append(spool, BYTES_OF(size)) / NAME_ALIGNMENT + 1;
-    if (place > UINT32_MAX)
-        fail("the slices have more than the limit of 32 GB of names; cut the trace");
-    spool_append(spool, name);
-    spool_append(spool, (Text){padding, -spool_size(spool) % NAME_ALIGNMENT});
-    return (uint32_t)place;
+    *TRACK_ADD(&timeline->pages, &timeline->slice_names, uint64_t) = name.size;
+    uint32_t place = timeline->slice_names.count;
+    for (; name.size > 0; name = text_from(name, sizeof(uint64_t))) {
+        uint64_t *word = TRACK_ADD(&timeline->pages, &timeline->slice_names, uint64_t);
+        *word = 0;
+        memcpy(word, name.data, MIN(name.size, sizeof *word));
+    }
+    return place;
 }
 
 void thread_slice_add(Timeline *timeline, Thread *thread, const Row *row, Name pattern)
@@ -49,11 +46,11 @@ Text thread_slice_name(Timeline *timeline, const Slice *slice)
 {
     if (!slice->name)
         return timeline_text(timeline, slice->pattern);
-    uint64_t address = (uint64_t)(slice->name - 1) * NAME_ALIGNMENT;
-    uint32_t size;
-    spool_read(&timeline->slice_names, address, &size, sizeof size);
-    timeline->name.size = 0;
-    spool_read(&timeline->slice_names, address + sizeof size, buffer_reserve(&timeline->name, size),
-               size);
+    size_t at = slice->name - 1;
+    size_t size = TRACK_AT(&timeline->pages, &timeline->slice_names, uint64_t, at);
+    char *text = buffer_reserve(&timeline->name, size + sizeof(uint64_t));
+    for (size_t done = 0; done < size; done += sizeof(uint64_t))
+        memcpy(text + done, &TRACK_AT(&timeline->pages, &timeline->slice_names, uint64_t, ++at),
+               sizeof(uint64_t));
     return (Text){timeline->name.data, size};
 }

@@ -91,11 +91,35 @@ Span states_at(Timeline *timeline, Thread *thread, int64_t ts)
 
 void states_sum(Timeline *timeline, Thread *thread, Range range, int64_t ns[STATE_COUNT])
 {
-    for (int64_t ts = range.ts; ts < range.end;) {
+    PageStore *pages = &timeline->pages;
+    int64_t ts = range.ts;
+    // Each record but the last ends where the next starts.
+    size_t next = ts < range.end ? TRACK_COUNT_UNTIL(pages, &thread->states, StateRecord, ts) : 0;
+    for (; next > 0 && next < thread->states.count && ts < range.end; next++) {
+        int64_t end = MIN(TRACK_AT(pages, &thread->states, StateRecord, next).ts, range.end);
+        ns[TRACK_AT(pages, &thread->states, StateRecord, next - 1).state] += end - ts;
+        thread->states.hint = (uint32_t)next;
+        ts = end;
+    }
+    while (ts < range.end) {
         Span span = states_at(timeline, thread, ts);
         ns[span.state] += MIN(span.range.end, range.end) - ts;
         ts = span.range.end;
     }
+}
+
+int64_t states_next_wait_ts(Timeline *timeline, Thread *thread, int64_t ts)
+{
+    PageStore *pages = &timeline->pages;
+    size_t next = TRACK_COUNT_UNTIL(pages, &thread->states, StateRecord, ts);
+    for (; next > 0 && next < thread->states.count; next++) {
+        ThreadState state = TRACK_AT(pages, &thread->states, StateRecord, next - 1).state;
+        if (state != STATE_RUNNING && state != STATE_RUNNABLE)
+            break;
+        ts = TRACK_AT(pages, &thread->states, StateRecord, next).ts;
+    }
+    thread->states.hint = (uint32_t)next;
+    return ts;
 }
 
 bool states_was_woken_by(Timeline *timeline, const Span *sleep, Thread *other)

@@ -44,7 +44,7 @@ void timeline_free(Timeline *timeline)
     free(timeline->counters.items);
     map_free(&timeline->thread_of_tid);
     map_free(&timeline->process_of_pid);
-    spool_free(&timeline->slice_names);
+    track_free(&timeline->slice_names);
     buffer_free(&timeline->name);
     track_free_store(&timeline->pages);
     free(timeline);

@@ -76,7 +76,7 @@ typedef struct {
 typedef struct {
     Source *source;
     PageStore pages;
-    Spool slice_names;
+    Track slice_names;
     Buffer name; // the last one that was read from there
     ARRAY(Thread *) threads;
     ARRAY(Process *) processes;

@@ -20,17 +20,18 @@ void track_make_room(PageStore *store, Track *track, size_t size)
         track->pages = memory_resize(track->pages, MAX(2 * pages, 1), sizeof(PageEntry));
     uint64_t address = spool_append(&store->spool, (Text){track->newest, TRACK_PAGE_SIZE});
     track->pages[pages] =
-        (PageEntry){*(const int64_t *)track->newest, (uint32_t)(address / TRACK_PAGE_SIZE) + 1};
+        (PageEntry){*(const int64_t *)track->newest, (uint32_t)(address / TRACK_PAGE_SIZE) + 1, 0};
 }
 
-void track_fetch_page(PageStore *store, uint32_t number)
+void track_fetch_page(PageStore *store, PageEntry *page)
 {
     if (!store->cache)
         store->cache = memory_resize(NULL, TRACK_CACHED_PAGES, TRACK_PAGE_SIZE);
-    size_t slot = number % TRACK_CACHED_PAGES;
-    spool_read(&store->spool, (uint64_t)(number - 1) * TRACK_PAGE_SIZE,
-               store->cache + slot * TRACK_PAGE_SIZE, TRACK_PAGE_SIZE);
-    store->cached[slot] = number;
+    page->slot = store->oldest;
+    store->oldest = (store->oldest + 1) % TRACK_CACHED_PAGES;
+    spool_read(&store->spool, (uint64_t)(page->number - 1) * TRACK_PAGE_SIZE,
+               store->cache + (size_t)page->slot * TRACK_PAGE_SIZE, TRACK_PAGE_SIZE);
+    store->cached[page->slot] = page->number;
 }
 
 // It has no branch on the times, which no processor could predict.

@@ -7,18 +7,20 @@
 
 #include "base/spool.h"
 
-enum { TRACK_PAGE_SIZE = 4096, TRACK_CACHED_PAGES = 512 };
+enum { TRACK_PAGE_SIZE = 4096, TRACK_CACHED_PAGES = 1536 };
 
 // The full pages of many tracks. It starts as {0}.
 typedef struct {
     Spool spool;
     char *cache;
     uint32_t cached[TRACK_CACHED_PAGES]; // page numbers, from 1
+    uint32_t oldest;                     // the slot that is used next
 } PageStore;
 
 typedef struct {
     int64_t ts; // of its first record
     uint32_t number;
+    uint32_t slot; // where it was last in the cache
 } PageEntry;
 
 // It starts as {0}.
@@ -30,7 +32,7 @@ typedef struct {
 } Track;
 
 void track_make_room(PageStore *store, Track *track, size_t size);
-void track_fetch_page(PageStore *store, uint32_t number);
+void track_fetch_page(PageStore *store, PageEntry *page);
 
 // Returns room for a record. The newest record stays there until the next is added.
 ALWAYS_INLINE void *track_add(PageStore *store, Track *track, size_t size)
@@ -50,11 +52,10 @@ ALWAYS_INLINE void *track_at(PageStore *store, const Track *track, size_t size, 
     size_t per_page = TRACK_PAGE_SIZE / size;
     if (index / per_page == (track->count - 1) / per_page)
         return track->newest + index % per_page * size;
-    uint32_t number = track->pages[index / per_page].number;
-    if (store->cached[number % TRACK_CACHED_PAGES] != number)
-        track_fetch_page(store, number);
-    return store->cache + (size_t)(number % TRACK_CACHED_PAGES) * TRACK_PAGE_SIZE +
-           index % per_page * size;
+    PageEntry *page = &track->pages[index / per_page];
+    if (store->cached[page->slot] != page->number)
+        track_fetch_page(store, page);
+    return store->cache + (size_t)page->slot * TRACK_PAGE_SIZE + index % per_page * size;
 }
 
 size_t track_search(PageStore *store, const Track *track, size_t size, int64_t ts);
