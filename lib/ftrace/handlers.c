@@ -39,6 +39,7 @@ static const KernelHandler handlers[FTRACE_TYPE_COUNT] = {
     [FTRACE_DMA_FENCE_WAIT_END] = {ONLY(SLICE), kernel_end},
     [FTRACE_WORKQUEUE_START] = {ONLY(SLICE), kernel_work},
     [FTRACE_WORKQUEUE_END] = {ONLY(SLICE), kernel_end},
+    [FTRACE_MARK_VICTIM] = {THREAD_KINDS, kernel_oom_kill},
     [FTRACE_SUSPEND_RESUME] = {ONLY(SLICE), kernel_suspend},
     [FTRACE_SUSPEND_RESUME_MINIMAL] = {ONLY(SLICE), kernel_suspend_minimal},
 

@@ -33,6 +33,7 @@ typedef enum {
     FTRACE_ZERO_MARK = 331,
     FTRACE_GPU_FREQUENCY = 332,
     FTRACE_SDE_MARK = 333,
+    FTRACE_MARK_VICTIM = 334,
     FTRACE_GPU_MEM_TOTAL = 340,
     FTRACE_THERMAL_TEMPERATURE = 341,
     FTRACE_CDEV_UPDATE = 342,
@@ -86,6 +87,7 @@ void kernel_binder_locked(FtraceParser *parser, const KernelEvent *event);
 void kernel_begin(FtraceParser *parser, const KernelEvent *event);
 void kernel_end(FtraceParser *parser, const KernelEvent *event);
 void kernel_work(FtraceParser *parser, const KernelEvent *event);
+void kernel_oom_kill(FtraceParser *parser, const KernelEvent *event);
 void kernel_suspend(FtraceParser *parser, const KernelEvent *event);
 void kernel_suspend_minimal(FtraceParser *parser, const KernelEvent *event);
 

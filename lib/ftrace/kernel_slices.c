@@ -119,6 +119,13 @@ void kernel_work(FtraceParser *parser, const KernelEvent *event)
     slices_add_on_thread(&parser->slices, event->thread, event->ts, ROW_OPEN, name);
 }
 
+void kernel_oom_kill(FtraceParser *parser, const KernelEvent *event)
+{
+    enum { PID = 1 };
+    ThreadId victim = tasks_lookup(&parser->storage->tasks, fields_int32(&event->fields, PID));
+    slices_add_on_thread(&parser->slices, victim, event->ts, 0, TEXT("mem.oom_kill"));
+}
+
 static void mark_suspend(FtraceParser *parser, int64_t ts, Text track_name, Text name, bool begins)
 {
     SliceTrack track = {.key = map_combine(intern_hash(track_name), intern_hash(name)),

@@ -52,7 +52,10 @@ void sched_switch(SchedTracker *sched, Switch change)
 {
     const TrackedThread *threads = sched->storage->tasks.threads.items;
     SchedCpu *cpu = ARRAY_AT(&sched->cpus, change.cpu);
-    apply_switch(sched, cpu, &change, cpu->tid == threads[change.previous].tid);
+    bool follows = cpu->tid == threads[change.previous].tid;
+    if (cpu->thread && !follows)
+        loss_tally(&sched->storage->losses, TALLY_SWITCHES, ONLY(SCHED) | ONLY(STATE), 1);
+    apply_switch(sched, cpu, &change, follows);
     cpu->thread = change.next;
     cpu->tid = threads[change.next].tid;
 }

@@ -280,12 +280,17 @@ static void require_columns(const TableSource *from, Kind kind)
         tsv_require(from->table, "ts", remedy);
 }
 
+static Kinds kinds_taken(const Request *request)
+{
+    return request->kinds | ONLY(LOSS) | (request->needs_one_recording ? ONLY(META) : 0);
+}
+
 // Until the first row with a time, all kinds are looked at.
 static int kind_of(void *context, Text word)
 {
     const Source *source = context;
     Kind kind = kinds_find(word);
-    Kinds taken = source->first_ts == ROW_NONE ? ALL_KINDS : source->request.kinds | ONLY(LOSS);
+    Kinds taken = source->first_ts == ROW_NONE ? ALL_KINDS : kinds_taken(&source->request);
     return taken >> kind & 1 ? (int)kind : TSV_SKIP;
 }
 
@@ -297,7 +302,7 @@ static __attribute__((noinline)) bool admit(TableSource *from, Kind kind)
         source->first_ts = from->at[COLUMN_TS] == TSV_ABSENT ? 0 : number(from, COLUMN_TS);
         tsv_take_kinds(from->table, kind_of, source);
     }
-    if (!((source->request.kinds | ONLY(LOSS)) >> kind & 1))
+    if (!(kinds_taken(&source->request) >> kind & 1))
         return false;
     if (is_timed)
         require_columns(from, kind);

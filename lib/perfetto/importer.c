@@ -16,7 +16,8 @@ static void *open_importer(Storage *storage)
 {
     PerfettoStages *stages = NEW(PerfettoStages);
     ftrace_parser_init(&stages->ftrace, storage);
-    stages->packets = (PacketQueue){.interned = &stages->interned, .losses = &storage->losses};
+    stages->packets = (PacketQueue){
+        .interned = &stages->interned, .losses = &storage->losses, .session_span = RANGE_EMPTY};
     stages->bundles.storage = storage;
     stages->parsers = dispatch_make(storage, &stages->ftrace.slices);
     stages->tokenizer =
@@ -33,8 +34,7 @@ static void read_file(void *importer, Input *input)
 static void finish(void *importer)
 {
     PerfettoStages *stages = importer;
-    messages_free(&stages->tokenizer.messages);
-    free(stages->tokenizer.sequences.all.items);
+    tokenizer_finish(&stages->tokenizer);
     packet_queue_finish(&stages->packets);
     sorter_finish(&stages->bundles.sorter);
     parser_run(&stages->packets, &stages->bundles, &stages->parsers, &stages->ftrace);

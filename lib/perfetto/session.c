@@ -90,6 +90,9 @@ static void read_ftrace_stats(Session *session, const Token *token)
     if (!stats)
         return;
     session->keeps_old_events |= stats->phase == PHASE_START && stats->preserve_ftrace_buffer;
+    Text errors = text_trim(MESSAGE_TEXT(stats, atrace_errors));
+    if (errors.size > 0 && !session->atrace_errors)
+        session->atrace_errors = text_copy(errors);
     for (size_t i = 0; i < stats->n_cpus; i++) {
         const Pb__FtraceCpuStats *counts = stats->cpus[i];
         if (counts->cpu >= MAX_CPUS)
@@ -114,6 +117,7 @@ void session_free(Session *session)
 {
     free(session->buffers.items);
     free(session->cpus.items);
+    free(session->atrace_errors);
     *session = (Session){0};
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     bool has_config, expects_stats, has_stats, writes_into_file, keeps_old_events;
     int64_t started_ts, whole_ts;
     uint64_t failed_flushes;
+    char *atrace_errors; // or NULL
     ARRAY(SessionBuffer) buffers;
     ARRAY(SessionCpu) cpus;
 } Session;

@@ -47,6 +47,16 @@ static int64_t events_lost(const SessionCpu *cpu)
     return is_known ? (int64_t)MIN(cpu->lost_at_end - cpu->lost_at_start, INT64_MAX) : ROW_NONE;
 }
 
+static void report_atrace(Losses *losses, char *errors)
+{
+    for (char *end; (end = strchr(errors, '\n'));)
+        *end = ' ';
+    loss_add(losses, loss_named("atrace_failed", ONLY(SLICE) | ONLY(COUNTER)),
+             "atrace reported an error (%.300s), so some or all of its categories were not "
+             "recorded; ask only for those that adb shell atrace --list_categories shows",
+             errors);
+}
+
 void session_report_losses(Losses *losses, const Session *session, bool was_cut)
 {
     for (size_t i = 0; i < session->buffers.count; i++)
@@ -60,6 +70,8 @@ void session_report_losses(Losses *losses, const Session *session, bool was_cut)
                      "the kernel's buffer overran, so events are missing; record with a higher "
                      "buffer_size_kb or a shorter drain_period_ms in ftrace_config");
     }
+    if (session->atrace_errors)
+        report_atrace(losses, session->atrace_errors);
     loss_tally(losses, TALLY_FLUSH, ALL_KINDS, session->failed_flushes);
     // The service ends every trace with its statistics, so a cut between packets shows too.
     if (was_cut || (session->expects_stats && !session->has_stats))

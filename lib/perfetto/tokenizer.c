@@ -16,6 +16,9 @@ static void end_session(Tokenizer *tokenizer, bool was_cut)
     sequences_end_session(&tokenizer->sequences);
     ARRAY_PUSH(&tokenizer->bundles->windows, session_window(&tokenizer->session));
     session_report_losses(&storage->losses, &tokenizer->session, was_cut);
+    ARRAY_PUSH(&tokenizer->recordings,
+               (Recording){tokenizer->packets->session_span, tokenizer->session.has_config});
+    tokenizer->packets->session_span = RANGE_EMPTY;
     session_free(&tokenizer->session);
 }
 
@@ -86,5 +89,17 @@ void tokenizer_read(Tokenizer *tokenizer, Input *input)
         fail("%s: not a Perfetto trace, or one that is cut off before its first packet ends; copy "
              "or record it again",
              input->name);
-    end_session(tokenizer, stream.cut_size > 0 || input_was_cut(input));
+    // The next file may be the rest of this recording. Another one starts with its config.
+    bool was_cut = stream.cut_size > 0 || input_was_cut(input);
+    if (was_cut || !tokenizer->session.has_config)
+        end_session(tokenizer, was_cut);
+}
+
+void tokenizer_finish(Tokenizer *tokenizer)
+{
+    if (tokenizer->session.has_config)
+        end_session(tokenizer, false);
+    recordings_finish(&tokenizer->recordings, &tokenizer->parsers->storage->losses);
+    messages_free(&tokenizer->messages);
+    free(tokenizer->sequences.all.items);
 }

@@ -5,6 +5,7 @@
 #include "perfetto/packets/dispatch.h"
 #include "perfetto/session.h"
 #include "perfetto/sort/bundle_queue.h"
+#include "storage/recordings.h"
 
 // It starts with its pointers set, and the rest 0.
 typedef struct {
@@ -14,9 +15,13 @@ typedef struct {
     Messages messages;
     Sequences sequences;
     Session session;
+    Recordings recordings; // the sessions that have ended
 } Tokenizer;
 
 // A plain file stays open until its bundles are parsed.
 void tokenizer_read(Tokenizer *tokenizer, Input *input);
+
+// Call it after the last file.
+void tokenizer_finish(Tokenizer *tokenizer);
 
 #endif

@@ -188,7 +188,8 @@ void freqsum_run(Source *source, FreqsumOptions options)
         .source = source, .options = options, .intervals = intervals_make(options.every_ns)};
     source_start(source, (Request){.kinds = ONLY(COUNTER) | ONLY(META),
                                    .columns = "name value cpu",
-                                   .only_kind = KIND_COUNTER});
+                                   .only_kind = KIND_COUNTER,
+                                   .needs_one_recording = true});
     for (const Row *row; (row = source_next(source));)
         if (row->kind == KIND_COUNTER)
             read_counter(&sum, row);

@@ -215,7 +215,8 @@ void railblame_run(Source *source, RailblameOptions options)
     Kinds kinds = ONLY(SCHED) | ONLY(COUNTER) | ONLY(RAIL) | ONLY(CPU) | ONLY(PROCESS);
     source_start(source, (Request){.kinds = kinds | (options.every_ns ? ONLY(META) : 0),
                                    .columns = "dur cpu tid pid process name value",
-                                   .takes_counter = is_cpu_frequency});
+                                   .takes_counter = is_cpu_frequency,
+                                   .needs_one_recording = true});
     for (const Row *row; (row = source_next(source));)
         read_row(&blame, row);
     finish(&blame);

@@ -96,8 +96,8 @@ static void read_rows(Railsum *sum)
     Kinds aside = measured == KIND_RAIL ? ONLY(BATTERY) : 0;
     Kinds kinds = 1U << measured | aside | (sum->options.slice ? ONLY(SLICE) : 0) |
                   (sum->options.every_ns ? ONLY(META) : 0);
-    source_start(sum->source,
-                 (Request){kinds, aside, aside, "value name dur", .only_kind = measured});
+    source_start(sum->source, (Request){kinds, aside, aside, "value name dur",
+                                        .only_kind = measured, .needs_one_recording = true});
     for (const Row *row; (row = source_next(sum->source));) {
         if (row->kind == measured) {
             read_sample(sum, row);

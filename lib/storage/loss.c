@@ -17,6 +17,9 @@ static const struct {
                       "record fewer events, or read them more often"},
     [TALLY_UNTIMED] = {"packets_dropped", "packets on a clock that no snapshot ties to the trace's",
                        "record without disable_clock_snapshotting"},
+    [TALLY_BEFORE_BOOT] = {"packets_dropped",
+                           "packets whose time is before the trace's clock began",
+                           "check the clock of the program that wrote them"},
     [TALLY_OTHER_MACHINE] = {"packets_dropped", "packets of another machine, which are not read",
                              "record that machine by itself"},
     [TALLY_CORRUPT] = {"packets_corrupt", "packets or lines that are corrupt",
@@ -33,8 +36,13 @@ static const struct {
     [TALLY_HEAP_REFUSED] =
         {"allocs_lost", "heap dumps that heapprofd refused or gave up",
          "stop other heap profiles of the process, or raise max_heapprofd_memory_kb"},
+    [TALLY_SWITCHES] = {"switches_lost",
+                        "turns on a CPU with no end, as a switch is missing or out of order",
+                        "record with a larger kernel buffer, and with trace_clock set to boot"},
     [TALLY_TOO_DEEP] = {"slices_dropped", "slices nested past the limit of 512",
                         "check that each beginSection has its endSection"},
+    [TALLY_OVERLAPPING] = {"slices_dropped", "slices that outlast the slice in which they begin",
+                           "give what overlaps a track of its own"},
 };
 
 void loss_add(Losses *losses, Loss loss, const char *format, ...)

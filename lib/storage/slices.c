@@ -68,11 +68,12 @@ RowId slices_add(SliceTracker *slices, const SliceTrack *track, const NewSlice *
     if (!storage_needs(slices->storage, ONLY(SLICE)) || slice->dur > INT64_MAX - slice->ts)
         return 0;
     SliceStack *stack = stack_of(slices, track);
-    if (!make_room(&slices->storage->rows, stack, slice->ts, slice->dur) ||
-        (track->is_flat && stack->count))
+    bool nests = make_room(&slices->storage->rows, stack, slice->ts, slice->dur);
+    if (track->is_flat && stack->count)
         return 0;
-    if (stack->count >= SLICES_MAX_DEPTH) {
-        loss_tally(&slices->storage->losses, TALLY_TOO_DEEP, ONLY(SLICE), 1);
+    if (!nests || stack->count >= SLICES_MAX_DEPTH) {
+        loss_tally(&slices->storage->losses, nests ? TALLY_TOO_DEEP : TALLY_OVERLAPPING,
+                   ONLY(SLICE), 1);
         return 0;
     }
     RowId row = add_row(slices, track, slice, stack->count);

@@ -1,5 +1,7 @@
 #include "storage/stored_source.h"
 
+#include <inttypes.h>
+
 #include "base/parse.h"
 #include "storage/head_rows.h"
 
@@ -117,6 +119,31 @@ static void find_last_values(StoredSource *stored)
     }
 }
 
+// A row with a stray early time moves the start of the trace, from which a range counts.
+static void warn_of_stray_start(StoredSource *stored, Range trace)
+{
+    static const int64_t LEAST_GAP_NS = 60000 * NS_PER_MS;
+    RangeOption option = stored->options.range;
+    if (!(option.from.typed && !option.from.is_ts) && !(option.to.typed && !option.to.is_ts))
+        return;
+    int64_t last_ts = trace.ts;
+    size_t count;
+    for (RowId first = 1; (count = rows_read(&stored->storage.rows, first, stored->block));
+         first += count) {
+        for (const StoredRow *row = stored->block; row < stored->block + count; row++) {
+            int64_t gap_ns = row->ts - last_ts;
+            if (gap_ns > MAX(LEAST_GAP_NS, range_ns(trace) / 10 * 9) && stored->range.ts < row->ts)
+                warning("%s: --from and --to count from the trace's start, but %.0f s with no row "
+                        "follow it; if that start is a stray time, give the range from @%" PRId64
+                        " on",
+                        stored->source.name, (double)gap_ns / 1e9, row->ts);
+            last_ts = row->ts;
+            if (last_ts - trace.ts > range_ns(trace) / 10)
+                return;
+        }
+    }
+}
+
 static void index_blocks(StoredSource *stored)
 {
     BlockIndex index = {0};
@@ -146,8 +173,9 @@ static void start(Source *source)
         index_blocks(stored);
     choose_series(stored);
     const RowSpool *rows = &stored->storage.rows;
-    stored->range = range_option_resolve(stored->options.range,
-                                         (Range){rows_start_ts(rows), rows_end_ts(rows)});
+    Range trace = {rows_start_ts(rows), rows_end_ts(rows)};
+    stored->range = range_option_resolve(stored->options.range, trace);
+    warn_of_stray_start(stored, trace);
     if (stored->range.ts > rows_start_ts(rows) && !stored->last_values)
         find_last_values(stored);
     stored->head = (HeadRows){&stored->storage, stored->owners, stored->range, 0, 0};
@@ -265,6 +293,25 @@ static bool reaches_range(const StoredSource *stored, const StoredRow *row)
     return row->dur == ROW_OPEN || row->dur > stored->range.ts - row->ts;
 }
 
+// False if nothing of the row is left.
+static bool clip(const StoredSource *stored, Row *row)
+{
+    Range range = stored->range;
+    // A meter's reading is true only of its own time.
+    if ((ONLY(RAIL) | ONLY(BATTERY) | ONLY(ENERGY)) >> row->kind & 1)
+        return row->ts >= range.ts;
+    bool lasts =
+        (ONLY(SCHED) | ONLY(STATE) | ONLY(SLICE) | ONLY(GPU) | ONLY(FRAME)) >> row->kind & 1;
+    if (!lasts && row->kind != KIND_COUNTER)
+        return row->ts >= range.ts;
+    Range part = range_clip(row_range(row, INT64_MAX), range);
+    bool is_instant = !lasts || row->dur == 0;
+    row->ts = part.ts;
+    if (lasts && (row->dur != ROW_OPEN || range.end <= rows_end_ts(&stored->storage.rows)))
+        row->dur = range_ns(part);
+    return is_instant || part.end > part.ts;
+}
+
 static bool read_block(StoredSource *stored)
 {
     for (size_t i = stored->next_id / ROWS_BLOCK_SIZE;
@@ -300,7 +347,8 @@ static bool next(Source *source)
             (row->ts < stored->range.ts && !reaches_range(stored, row)))
             continue;
         fill(&source->row, row, cells);
-        return true;
+        if (!stored->options.clips || clip(stored, &source->row))
+            return true;
     }
     return false;
 }

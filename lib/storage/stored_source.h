@@ -8,6 +8,7 @@
 typedef struct {
     int threads;
     RangeOption range;  // leaves out the rows that lie outside it
+    bool clips;         // and cuts the others to it
     bool is_read_often; // an index then lets each reading skip the blocks that lack its kinds
 } StoredSourceOptions;
 

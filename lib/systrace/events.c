@@ -58,6 +58,8 @@ static const TextEvent events[] = {
     {"cdev_update", FTRACE_CDEV_UPDATE, {{"type=", 2, WORD}, {"target=", 1, NUMBER}}},
     {"rss_stat", FTRACE_RSS_STAT, {{0}}},
     {"gpu_mem_total", FTRACE_GPU_MEM_TOTAL, {{"pid=", 2, NUMBER}, {"size=", 3, NUMBER}}},
+    {"mark_victim", FTRACE_MARK_VICTIM, {{"pid=", 1, NUMBER}}},
+    {"suspend_resume", FTRACE_SUSPEND_RESUME, {{0}}},
     {"0", FTRACE_PRINT, {{"", 2, PHRASE}}},
     {"print", FTRACE_PRINT, {{"", 2, PHRASE}}},
 };
@@ -111,6 +113,19 @@ static bool read_rss_fields(Fields *fields, Text rest)
     return fields_has(fields, MEMBER) && fields_has(fields, SIZE);
 }
 
+// "machine_suspend[3] begin"
+static bool read_suspend_fields(Fields *fields, Text rest)
+{
+    enum { ACTION = 1, VAL, START };
+    Text action = TEXT("");
+    Text value = TEXT("");
+    text_split(&rest, '[', &action);
+    text_split(&rest, ']', &value);
+    fields_set_text(fields, ACTION, action);
+    fields_set_number(fields, START, text_is(rest, " begin"));
+    return set_number(fields, VAL, value);
+}
+
 static ThreadId thread_of(Storage *storage, const FtraceLine *line)
 {
     Tasks *tasks = &storage->tasks;
@@ -133,8 +148,9 @@ void text_event_parse(FtraceParser *parser, const FtraceLine *line, bool has_wak
     if (known == events + COUNT_OF(events))
         return;
     event.type = known->type;
-    bool is_whole = event.type == FTRACE_RSS_STAT
-                        ? read_rss_fields(&event.fields, line->body)
+    bool is_whole = event.type == FTRACE_RSS_STAT ? read_rss_fields(&event.fields, line->body)
+                    : event.type == FTRACE_SUSPEND_RESUME
+                        ? read_suspend_fields(&event.fields, line->body)
                         : read_fields(&event.fields, known->keys, line->body);
     if (!is_whole)
         loss_tally(&storage->losses, TALLY_CORRUPT, FTRACE_GIVES, 1);

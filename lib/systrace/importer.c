@@ -2,21 +2,21 @@
 
 #include <inttypes.h>
 
-#include "base/decompress.h"
 #include "base/lines.h"
 #include "base/parse.h"
 #include "base/sniff.h"
+#include "storage/recordings.h"
 #include "storage/sorter.h"
+#include "systrace/compressed.h"
 #include "systrace/dump.h"
 #include "systrace/events.h"
-
-enum { CHATTER_SIZE = 4096 };
 
 // The lines wait in a sorter, since each CPU's may be out of step with the others'.
 typedef struct {
     Storage *storage;
     Sorter lines;
     uint32_t session; // counts the files
+    Recordings recordings;
     bool has_wakings;
 } Systrace;
 
@@ -25,6 +25,7 @@ typedef struct {
     Lines lines;
     bool is_page, is_in_block, has_header, was_cut, is_old_page;
     DumpTable dump;
+    Range span;
     uint64_t events, promised_events, lost_events;
 } SystraceFile;
 
@@ -63,6 +64,7 @@ static void queue_event(SystraceFile *reader, Text text, const FtraceLine *line)
     cpus_note(&storage->cpus, line->cpu);
     reader->trace->has_wakings |= text_is(line->event, "sched_waking");
     reader->events++;
+    range_widen(&reader->span, line->ts);
     if (storage_needs(storage, FTRACE_KINDS))
         sorter_add(&reader->trace->lines, line->ts, BYTES_OF(reader->trace->session), text);
 }
@@ -101,23 +103,6 @@ static void read_page_line(SystraceFile *reader, Text text)
         read_line(reader, text);
 }
 
-// Passes atrace's chatter, and opens what `atrace -z` compressed.
-static Input *open_events(Input *input)
-{
-    Text head = text_head(input_peek(input, CHATTER_SIZE), CHATTER_SIZE);
-    Text rest = text_from(head, MIN(text_find(head, "TRACE:\n"), text_find(head, "TRACE:\r")));
-    if (!text_skip(&rest, "TRACE:"))
-        return input;
-    while (text_skip(&rest, "\r") || text_skip(&rest, "\n"))
-        continue;
-    enum { ZLIB_CHECK = 31 };
-    if (rest.size < 2 || rest.data[0] != 'x' ||
-        ('x' << 8 | (uint8_t)rest.data[1]) % ZLIB_CHECK != 0)
-        return input;
-    input_skip(input, head.size - rest.size);
-    return decompress(input, CODEC_ZLIB);
-}
-
 // An editor may drop the last newline, so a last line counts unless there are signs of a cut.
 static bool is_cut_line(const SystraceFile *reader)
 {
@@ -144,8 +129,9 @@ static void report_losses(SystraceFile *reader)
 static void read_file(void *importer, Input *input)
 {
     Systrace *trace = importer;
-    SystraceFile reader = {.trace = trace, .is_page = sniff(input) == FORMAT_HTML};
-    reader.lines.input = reader.is_page ? input : open_events(input);
+    SystraceFile reader = {
+        .trace = trace, .is_page = sniff(input) == FORMAT_HTML, .span = RANGE_EMPTY};
+    reader.lines.input = reader.is_page ? input : systrace_decompress(input);
     for (Text text; lines_next(&reader.lines, &text);) {
         if (reader.lines.number == 1)
             text_skip(&text, "\xef\xbb\xbf");
@@ -169,6 +155,7 @@ static void read_file(void *importer, Input *input)
     report_losses(&reader);
     input_close_above(reader.lines.input, input);
     lines_free(&reader.lines);
+    ARRAY_PUSH(&trace->recordings, (Recording){.span = reader.span});
     trace->session++;
 }
 
@@ -184,6 +171,7 @@ static void finish(void *importer)
     Systrace *trace = importer;
     FtraceParser parser;
     ftrace_parser_init(&parser, trace->storage);
+    recordings_finish(&trace->recordings, &trace->storage->losses);
     sorter_finish(&trace->lines);
     while (sorter_next_ts(&trace->lines) != NEVER) {
         uint32_t session;

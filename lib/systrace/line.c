@@ -80,6 +80,9 @@ static bool parse_event(Text rest, FtraceLine *line)
         return false;
     line->event = take_word(&rest);
     line->event.size -= text_ends_with(line->event, ":");
+    // A mark is printed under its kernel function's name, to which a compiler may add ".llvm.N".
+    if (text_starts_with(line->event, "tracing_mark_write"))
+        line->event.size = strlen("tracing_mark_write");
     line->body = text_trim(rest);
     return line->event.size > 0;
 }

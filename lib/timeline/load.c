@@ -266,8 +266,13 @@ static void finish(Timeline *timeline, int64_t last_ts)
                                      MAX(timeline->states.end, timeline->thread_slices.end));
     for (size_t i = 0; i < timeline->threads.count; i++) {
         Thread *thread = timeline->threads.items[i];
-        if (thread->process)
-            ARRAY_PUSH(&thread->process->threads, thread);
+        Process *process = thread->process;
+        if (process)
+            ARRAY_PUSH(&process->threads, thread);
+        // Without a list of processes, the main thread's name is the nearest there is.
+        if (process && process->name.size == 0 &&
+            thread == timeline_thread(timeline, process->pid, INT64_MAX))
+            process->name = thread->name;
     }
 }
 

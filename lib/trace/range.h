@@ -15,6 +15,14 @@ typedef struct {
     int64_t ts, end;
 } Range;
 
+// What holds no time yet, for range_widen.
+#define RANGE_EMPTY ((Range){INT64_MAX, INT64_MIN})
+
+static inline void range_widen(Range *range, int64_t ts)
+{
+    *range = (Range){MIN(range->ts, ts), MAX(range->end, ts)};
+}
+
 static inline int64_t range_ns(Range range)
 {
     return range.end - range.ts;

@@ -51,6 +51,12 @@ typedef struct {
     Kinds affects;
 } LossRow;
 
+// The loss of traces that were joined, and are not pieces of one recording. Pieces lie no further
+// apart than counters are polled.
+#define LOSS_SEPARATE_RECORDINGS "separate_recordings"
+#define SEPARATE_RECORDINGS_REMEDY "sum up each by itself, and compare the tables with tsvcmp"
+#define MAX_PIECE_GAP_NS 2e9
+
 typedef struct {
     int64_t cpu, cluster, capacity, max_khz;
 } CpuRow;

@@ -59,19 +59,30 @@ static void take_meta(Source *source, const MetaRow *meta)
                  {"trace_end", &source->trace.end},
                  {"range_start", &source->range.ts},
                  {"range_end", &source->range.end}};
+    Range before = source->trace;
     for (size_t i = 0; i < COUNT_OF(times); i++)
         if (text_is(meta->name, times[i].name) && parse_int(meta->text, times[i].ts) &&
             !(source->request.unchecked & ONLY(META)))
             check_range(source, times[i].name, *times[i].ts);
+    double gap_ns = (double)source->trace.ts - (double)before.end;
+    if (source->request.needs_one_recording && before.end != ROW_NONE && gap_ns > MAX_PIECE_GAP_NS)
+        source_fail(
+            source,
+            "this is the table of another recording, %.0f s later; " SEPARATE_RECORDINGS_REMEDY,
+            gap_ns / 1e9);
 }
 
 static void warn_of_loss(Source *source, const LossRow *loss)
 {
     Kinds warned = source->request.kinds & ~source->request.unwarned & ~ONLY(META);
+    bool is_separate = text_is(text_trim(loss->name), LOSS_SEPARATE_RECORDINGS);
+    if (is_separate && source->request.needs_one_recording)
+        source_fail(source, "these are separate recordings; " SEPARATE_RECORDINGS_REMEDY);
     source->lost |= loss->affects;
     size_t known = intern_count(&source->warnings);
     if (loss->affects & warned && intern_add(&source->warnings, loss->text) == known)
-        warning("the trace lost data, so this answer may be incomplete: %.*s",
+        warning("%s%.*s",
+                is_separate ? "" : "the trace lost data, so this answer may be incomplete: ",
                 (int)MIN(loss->text.size, FAIL_MESSAGE_SIZE), loss->text.data);
 }
 

@@ -25,6 +25,8 @@ typedef struct {
     Kind only_kind;
     // Chooses the counters by name. NULL takes all.
     bool (*takes_counter)(Text name);
+    // Its answer would count the time between separate recordings, so those are refused.
+    bool needs_one_recording;
     // The rest is for tables. A row of one that has no `ts` may then have ROW_NONE.
     bool allows_no_ts;
     uint64_t ignored; // a bit for each Column that counts as empty, whatever it holds

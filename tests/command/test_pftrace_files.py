@@ -154,22 +154,6 @@ class OptionTest(TraceTest):
         result = self.succeeds("pftrace2tsv -k slice -c name,dur", SMALL)
         self.assertEqual(result.stdout, "name\tdur\na\t20\nb\t0\n")
 
-    def test_a_range_keeps_what_overlaps_and_the_last_values(self):
-        texts = [
-            "C|5|n|1",
-            "B|5|long",
-            "B|5|gone",
-            "C|5|n|2",
-            "E",
-            "I|5|in",
-            "C|5|n|3",
-            "I|5|late",
-            "E",
-        ]
-        data = [bundle(0, *(mark(1000 * at, 5, text) for at, text in enumerate(texts, 1)))]
-        rows = self.cells("slice,counter", "name value", data, "--from 4.5us --to 6us")
-        self.assertEqual(rows, ["long|", "n|2", "in|", "n|3"])
-
     def test_bad_usage(self):
         cases = {"-k slices": "slices.*slice", "-c nmae": "nmae", "-k rail -c tid": "tid"}
         cases |= {"--from 2": "unit", "--from 2s --to 1s": "after"}

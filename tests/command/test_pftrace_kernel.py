@@ -115,6 +115,15 @@ class TaskTest(TraceTest):
 
 
 class SliceTest(TraceTest):
+    def test_an_oom_kill_is_an_instant_on_its_victim(self):
+        packets = [bundle(0, event(10, 5, 334, {1: 77}))]
+        self.check("slice", "ts dur tid name", packets, "10|0|77|mem.oom_kill")
+
+    def test_what_atrace_refused_is_a_loss(self):
+        packets = [{34: {1: 1, 5: 'unknown tracing category "cam"\n'}}, bundle(0, mark(1, 5, "E"))]
+        self.check("loss", "name affects", packets, "atrace_failed|slice,counter")
+        self.assertIn('category "cam"', self.cells("loss", "text", packets)[0])
+
     def marks(self, *texts):
         return [bundle(0, *(mark(10 * at, 5, text) for at, text in enumerate(texts, 1)))]
 

@@ -35,6 +35,12 @@ class DeviceTest(TraceTest):
 
 
 class ClockTest(TraceTest):
+    def test_a_time_before_boot_is_a_loss(self):
+        packets = [snapshot({6: 50, 64: 900})]
+        packets += [{10: 1, 8: ts, 58: 64, 38: {1: 7}} for ts in (200, 910)]
+        rows = "loss||packets_dropped|1", "battery|60|batt.charge_uah|7"
+        self.assertEqual(self.cells("loss,battery", "kind ts name value", packets), list(rows))
+
     def test_the_last_snapshot_before_a_time_converts_it(self):
         packets = [snapshot({6: 1000, 3: 100}), snapshot({6: 5000, 3: 200}), THREAD_TRACK]
         packets += [track_event(ts, INSTANT, packet={58: 3}) for ts in (50, 199, 201)]
@@ -95,6 +101,13 @@ class PowerTest(TraceTest):
         polled = {8: 99 * MS, 40: {2: [{1: 3, 2: 7, 3: 2**63 + 1}]}}
         row = f"{7 * MS}|S2M_VDD_CPUCL2|cpu.big|CPU(BIG)|{2**63 + 1}"
         self.check("rail", "ts name label subsystem value", [named, polled], row)
+
+    def test_each_writer_numbers_its_own_rails(self):
+        packets = [{10: writer, 40: {1: {1: 0, 2: name}}} for writer, name in ((2, "A"), (3, "B"))]
+        packets += [
+            {10: writer, 40: {2: {1: 0, 2: writer, 3: 10 * writer}}} for writer in (2, 3, 4)
+        ]
+        self.check("rail", "name value", packets, "A|20", "B|30", "B|40")
 
     def test_a_rail_without_a_name_is_a_loss(self):
         packets = [{8: 1, 40: {2: {1: 3, 2: 7, 3: 1}}}]

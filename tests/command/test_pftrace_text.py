@@ -73,3 +73,43 @@ class SystraceTest(TraceTest):
     def test_no_events(self):
         self.fails("pftrace2tsv", HEADER, "holds no events")
         self.fails("pftrace2tsv", "<!DOCTYPE html>\n<html></html>\n", "holds no ftrace events")
+
+    def test_compressed_text_whose_line_ends_a_terminal_changed(self):
+        # Stored blocks keep each LF and CR of the text, and outlast one read.
+        text = HEADER + "# a comment\r\n" * 9000 + EVENTS
+        packed = b"capturing trace... done\nTRACE:\n" + zlib.compress(text.encode(), 0)
+        forms = [packed.replace(b"\n", end) for end in (b"\r\n", b"\r\r\n")]
+        for form in *forms, packed.replace(b"TRACE:\n", b"TRACE:\r\n"):
+            self.check("loss,slice,state", COLUMNS, form, *ROWS)
+
+    def test_a_mark_under_the_name_that_a_compiler_gave_its_function(self):
+        for suffix in ".llvm.4417093358210664521", ".cfi", ".isra.0":
+            text = EVENTS.replace("mark_write", f"mark_write{suffix}")
+            self.check("loss,slice,state", COLUMNS, text, *ROWS)
+
+    def test_a_suspend_and_an_oom_kill(self):
+        text = HEADER + "".join(
+            f"  app-5 (5) [000] .... {line}\n"
+            for line in (
+                "1.000000: suspend_resume: machine_suspend[3] begin",
+                "3.000000: suspend_resume: machine_suspend[3] end",
+                "4.000000: mark_victim: pid=77 uid=10100",
+            )
+        )
+        rows = "machine_suspend(3)|2000000000|", "mem.oom_kill|0|77"
+        self.check("loss,slice", "name dur tid", text, *rows)
+
+    def test_a_switch_out_of_order_is_a_loss(self):
+        self.check("loss,sched", "kind", EVENTS, "sched", "sched")
+        late = f"  app-5 (5) [000] d..2  10.000440: sched_switch: {SLEEP} next_prio=120\n"
+        self.assertIn("switches_lost|1", self.cells("loss,sched", "name value", EVENTS + late))
+
+    def test_an_app_is_named_after_its_main_thread_where_nothing_lists_it(self):
+        text = HEADER + "".join(
+            f"  {name}-{pid} ({pid}) [000] .... 1.0{at}0000: tracing_mark_write: {mark}\n"
+            for name, pid in (("org.notes", 5), ("org.maps", 6))
+            for at, mark in enumerate([f"B|{pid}|Choreographer#doFrame", f"E|{pid}"])
+        )
+        for reader in "cat", "pftrace2tsv":
+            rows = self.rows(f"{reader} | slicesum -p org.maps", text)
+            self.assertEqual([row["process"] for row in rows], ["org.maps"])

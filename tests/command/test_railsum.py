@@ -295,7 +295,7 @@ class BadInput(CommandTest):
         for text, message in (
             ("", "empty"),
             (random.Random(1).randbytes(5000), "not a table"),
-            ('<?xml version="1.0"?>\n<trace-query-result><node>', "xct2tsv"),
+            ('<?xml version="1.0"?>\n<trace-query-result><node>', "cut short"),
             (table(COLUMNS, range(9)), "no column 'value'"),
             (good[:-20], "cut short"),
             (good + "#error: disk full\n", "an earlier stage failed: disk full"),

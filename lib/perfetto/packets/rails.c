@@ -4,7 +4,8 @@ enum { MAX_RAIL_INDEX = 256 };
 
 // Each sample has its own time, and so is queued by itself.
 typedef struct {
-    uint64_t key, energy_uws;
+    uint32_t recording, writer;
+    uint64_t index, energy_uws;
 } QueuedSample;
 
 // The friendly names that Perfetto gives to the rails of Pixels, by how their names end.
@@ -50,15 +51,17 @@ static Text label_of(Text name)
     return TEXT("");
 }
 
-static void describe(RailParser *parser, uint32_t recording, const Pb__RailDescriptor *rail)
+static void describe(RailParser *parser, uint32_t recording, uint32_t writer,
+                     const Pb__RailDescriptor *rail)
 {
     Names *names = parser->storage->names;
     StoredSeries series = {.kind = KIND_RAIL, .name = names_add(names, MESSAGE_TEXT(rail, name))};
     series.label = names_add(names, label_of(MESSAGE_TEXT(rail, name)));
     series.subsystem = names_add(names, MESSAGE_TEXT(rail, subsystem));
     series.id = names_number(names, recording);
-    map_put(&parser->series, map_pair(recording, rail->index),
-            series_add(&parser->storage->series, series));
+    SeriesId id = series_add(&parser->storage->series, series);
+    map_put(&parser->series, map_pair(recording, rail->index), id);
+    map_put(&parser->own_series, map_pair(writer, rail->index), id);
 }
 
 void rails_tokenize(RailParser *parser, const Token *token)
@@ -69,12 +72,13 @@ void rails_tokenize(RailParser *parser, const Token *token)
     Origin origin = token->sequence->origin;
     uint32_t recording =
         map_number(&parser->recordings, map_combine(origin.session, rails->session_uuid));
+    uint32_t writer = map_number(&parser->writers, map_pair(recording, token->packet->sequence));
     for (size_t i = 0; i < rails->n_descriptors; i++)
         if (rails->descriptors[i]->index <= MAX_RAIL_INDEX)
-            describe(parser, recording, rails->descriptors[i]);
+            describe(parser, recording, writer, rails->descriptors[i]);
     for (size_t i = 0; i < rails->n_samples; i++) {
         const Pb__RailSample *sample = rails->samples[i];
-        QueuedSample queued = {map_pair(recording, sample->index), sample->energy_uws};
+        QueuedSample queued = {recording, writer, sample->index, sample->energy_uws};
         Timestamp own = {.clock = CLOCK_ID_BOOTTIME,
                          .value = (int64_t)(sample->timestamp_ms * (uint64_t)NS_PER_MS)};
         packet_queue_add(token->queue, origin, (Text){(const char *)&queued, sizeof queued},
@@ -86,7 +90,10 @@ void rails_parse(RailParser *parser, const SortedPacket *packet)
 {
     QueuedSample sample;
     memcpy(&sample, packet->payload.data, sizeof sample);
-    SeriesId series = map_get(&parser->series, sample.key);
+    // Each writer numbers its own rails. One that names none goes by the others'.
+    SeriesId series = map_get(&parser->own_series, map_pair(sample.writer, (uint32_t)sample.index));
+    if (series == MAP_ABSENT)
+        series = map_get(&parser->series, map_pair(sample.recording, (uint32_t)sample.index));
     if (series == MAP_ABSENT)
         loss_tally(&parser->storage->losses, TALLY_NO_DESCRIPTOR, ONLY(RAIL), 1);
     else
@@ -97,5 +104,7 @@ void rails_parse(RailParser *parser, const SortedPacket *packet)
 void rails_free(RailParser *rails)
 {
     map_free(&rails->recordings);
+    map_free(&rails->writers);
     map_free(&rails->series);
+    map_free(&rails->own_series);
 }

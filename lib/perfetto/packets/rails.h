@@ -9,7 +9,9 @@ typedef struct {
     Storage *storage;
 
     Map recordings; // numbers them, by session and uuid
+    Map writers;    // numbers them, by recording and sequence
     Map series;     // by recording and index
+    Map own_series; // by writer and index
 } RailParser;
 
 void rails_tokenize(RailParser *parser, const Token *token);

@@ -53,6 +53,7 @@ static void queue_bundle(BundleQueue *bundles, PacketQueue *packets, BundleEntry
             loss_tally(&bundles->storage->losses, TALLY_UNTIMED, FTRACE_GIVES, 1);
             return;
         }
+        loss_tally(&bundles->storage->losses, TALLY_BEFORE_BOOT, FTRACE_GIVES, converted.ts < 0);
         bool is_last = part == MAX_BUNDLE_PARTS || converted.lasts_ns <= 0 ||
                        converted.lasts_ns > last_ts - time.value;
         entry.from_ts = time.value;

@@ -7,8 +7,10 @@ typedef struct {
 
 static void enqueue(PacketQueue *queue, int64_t ts, Origin origin, Text payload)
 {
-    if (ts < 0 || ts == NEVER)
+    if (ts < 0 || ts == NEVER) {
+        loss_tally(queue->losses, TALLY_BEFORE_BOOT, origin.kinds, origin.kinds != 0);
         return;
+    }
     size_t number = origin.type == PAYLOAD_TRACK_EVENT ? QUEUE_TRACK_EVENTS : QUEUE_PACKETS;
     sorter_add(&queue->sorters[number], ts, BYTES_OF(origin), payload);
 }
@@ -18,6 +20,7 @@ bool packet_queue_convert(PacketQueue *queue, Timestamp *time, Converted *conver
     if (!clocks_convert(&queue->clocks, time, converted))
         return false;
     queue->latest_ts = MAX(queue->latest_ts, converted->ts);
+    range_widen(&queue->session_span, converted->ts);
     return true;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     Sorter sorters[QUEUE_FIRST_FTRACE];
     Sorter unconverted;
     int64_t latest_ts;
+    Range session_span; // of the times that were converted; it starts as RANGE_EMPTY
 } PacketQueue;
 
 // Converts a time to the trace's clock, and moves the latest time on.
