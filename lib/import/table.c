@@ -6,6 +6,8 @@
 // Parsing and looking up the cells of a task or series takes long, so their bytes are remembered.
 enum { CACHE_SIZE = 2048, MAX_SPELLING_SIZE = 120 };
 
+static const int64_t LONG_GAP_NS = 600000 * NS_PER_MS;
+
 typedef struct {
     uint32_t size, owner;
     char bytes[MAX_SPELLING_SIZE];
@@ -310,11 +312,22 @@ static __attribute__((noinline)) bool admit(TableSource *from, Kind kind)
     return true;
 }
 
+// Without its meta rows, nothing else tells a table of several recordings from a long suspend.
+static __attribute__((noinline)) void warn_of_gap(const Source *source, int64_t ts)
+{
+    if (source->trace.ts == ROW_NONE && source->latest_ts > -RANGE_MAX_NS && ts <= RANGE_MAX_NS)
+        warning("%.0f s pass with no row, and are counted; if these are separate "
+                "recordings, " SEPARATE_RECORDINGS_REMEDY,
+                (double)(ts - source->latest_ts) / 1e9);
+}
+
 ALWAYS_INLINE void read_times(TableSource *from, Row *row)
 {
     row->ts = number(from, COLUMN_TS);
     if (row->ts == ROW_NONE && !from->source.request.allows_no_ts)
         tsv_fail_empty(from->table, from->at[COLUMN_TS]);
+    if (from->source.request.needs_one_recording && row->ts > from->source.latest_ts + LONG_GAP_NS)
+        warn_of_gap(&from->source, row->ts);
     row->dur = tsv_int_or(from->table, from->at[COLUMN_DUR], ROW_OPEN);
     if (row->dur < ROW_OPEN && row->kind == KIND_GPU)
         tsv_fail(from->table, "this row's duration is negative; correct it, or leave it empty");

@@ -6,7 +6,7 @@ static const double SECONDS_PER_HOUR = 3600;
 static const double MOST_MA = 20000, MOST_MAH = 20000, MOST_MV = 100000;
 
 // A counter moves in steps, so it may be a few times off. A wrong unit is a thousand times off.
-static const double WRONG_UNIT_RATIO = 100, DISAGREEING_RATIO = 5;
+static const double WRONG_UNIT_RATIO = 100, DISAGREEING_RATIO = 5, MOST_STEPS = 2.5;
 
 typedef enum { CURRENT, CHARGE, VOLTAGE, PERCENT, OTHER } Quantity;
 
@@ -98,6 +98,7 @@ static void sample(Batteries *batteries, Gauge *gauge, double value, bool is_lev
         gauge->rise += MAX(amount, 0);
         gauge->fall += MAX(-amount, 0);
         gauge->measured_ns += ns;
+        gauge->changes += value != gauge->value;
     }
     gauge->has_sample = true;
     gauge->ts = batteries->poll_ts;
@@ -159,7 +160,10 @@ static void check_units(const Battery *battery, double *current_scale, double *c
         *charge_scale = 1000;
         by_charge *= 1000;
     }
-    if (could_be_ma && by_current > 0 && by_charge > by_current * WRONG_UNIT_RATIO) {
+    // Any current can cross one step of the counter. That tells only against a unit in which the
+    // current would have crossed more.
+    bool is_chance = battery->charge.changes == 1 && by_current * 1000 > by_charge * MOST_STEPS;
+    if (could_be_ma && by_current > 0 && by_charge > by_current * WRONG_UNIT_RATIO && !is_chance) {
         warning("this phone reports its current in mA where µA are due, as its charge counter "
                 "shows; the figures are corrected");
         *current_scale = 1000;
@@ -198,12 +202,22 @@ static void finish_gauge(const Gauge *gauge, PowerQueue *queue)
         event_queue_replace(queue, gauge->place, &last);
 }
 
+// A phone that is on draws something, so such a gauge does not work.
+static void drop_current_of_zero(Battery *battery)
+{
+    if (battery->current.measured_ns == 0 || battery->current.greatest > 0)
+        return;
+    warning("the battery's current reads 0 throughout, so it is left out");
+    battery->current.measured_ns = battery->power.measured_ns = 0;
+}
+
 void battery_finish(Batteries *batteries)
 {
     battery_end_poll(batteries);
     bool is_measured = false;
     for (size_t i = 0; i < batteries->batteries.count; i++) {
-        const Battery *battery = &batteries->batteries.items[i];
+        Battery *battery = &batteries->batteries.items[i];
+        drop_current_of_zero(battery);
         finish_gauge(&battery->current, batteries->queue);
         finish_gauge(&battery->power, batteries->queue);
         finish_gauge(&battery->charge, batteries->queue);
@@ -227,19 +241,21 @@ void battery_add_rows(const Batteries *batteries, const PowerTotals *window, Usa
         MeterTotal charge = net_of(&battery->charge) != 0
                                 ? integrator_tally(window, battery->charge.meter)
                                 : current;
-        if (battery->current.measured_ns == 0)
+        if (battery->current.measured_ns == 0) {
             current = charge;
-        Usage row = {.name = intern_text(&batteries->names, i),
-                     .label = TEXT(""),
-                     .subsystem = TEXT(""),
-                     .samples = current.samples,
-                     .measured_ns = current.measured_ns,
-                     .energy_uws = power.measured_ns ? power.whole_amount : NAN,
-                     .avg_mw = integrator_rate(power.amount, power.measured_ns),
-                     .peak_mw = integrator_peak(window, battery->power.meter),
-                     .avg_ma = integrator_rate(current.amount, current.measured_ns),
-                     .charge_mah =
-                         charge.measured_ns ? charge.amount / SECONDS_PER_HOUR / 1000 : NAN};
+            power = (MeterTotal){0};
+        }
+        Usage row = {
+            .name = intern_text(&batteries->names, i),
+            .label = TEXT(""),
+            .subsystem = TEXT(""),
+            .samples = current.samples,
+            .measured_ns = current.measured_ns,
+            .energy_uws = power.measured_ns ? power.whole_amount : NAN,
+            .avg_mw = integrator_rate(power.amount, power.measured_ns),
+            .peak_mw = power.measured_ns ? integrator_peak(window, battery->power.meter) : NAN,
+            .avg_ma = integrator_rate(current.amount, current.measured_ns),
+            .charge_mah = charge.measured_ns ? charge.amount / SECONDS_PER_HOUR / 1000 : NAN};
         ARRAY_PUSH(&table->rows, row);
     }
 }

@@ -16,6 +16,7 @@ typedef struct {
     double value, greatest; // the latter without its sign
     double rise, fall;      // the sums of the positive amounts and of the negative ones
     int64_t measured_ns;
+    uint64_t changes;
 } Gauge;
 
 typedef struct {

@@ -43,7 +43,8 @@ static void add_counter(Energy *energy, const Source *source, uint32_t name, con
     else if (!text_equal(energy->blank_rows.items[row].uid, blank.uid))
         energy->blank_rows.items[row].uid = TEXT("");
     EnergyCounter counter = {
-        .meter = {.subject = integrator_add_meter(energy->integrator, row)},
+        .meter = {.subject = integrator_add_meter(energy->integrator, row),
+                  .counts_from_boot = energy->group != RAILSUM_PACKAGE},
         .name = name,
         .row = row,
         .is_cpu = text_starts_with(text_trim(source_text(source, series->label)), "cpu.")};

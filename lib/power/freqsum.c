@@ -3,10 +3,11 @@
 #include <math.h>
 
 #include "base/map.h"
+#include "power/suspend.h"
 #include "trace/intervals.h"
 #include "tsv/writer.h"
 
-static const double AWAKE = -1;
+static const double AWAKE = -1, SUSPENDED = INFINITY;
 
 typedef enum { IGNORED, FREQUENCY, IDLE_STATE } CounterType;
 
@@ -30,7 +31,7 @@ typedef struct {
     Source *source;
     FreqsumOptions options;
     Intervals intervals;
-    int64_t now_ns;
+    int64_t now_ns, suspended_until_ns;
     Map clock_numbers; // from name and cpu
     ARRAY(FrequencyCounter) clocks;
     ARRAY(void *) sorted_clocks;
@@ -50,17 +51,27 @@ static CounterType type_of(Freqsum *sum, Text name)
     return is_wanted ? FREQUENCY : IGNORED;
 }
 
-static void settle(FrequencyCounter *clock, int64_t ts)
+static void add_time(FrequencyCounter *clock, double state, int64_t ts)
 {
     if (ts <= clock->since_ns)
         return;
     uint64_t key;
-    memcpy(&key, &clock->state, sizeof key);
+    memcpy(&key, &state, sizeof key);
     uint32_t number = map_number(&clock->residency_of_state, key);
     Residency *residency = ARRAY_AT(&clock->residencies, number);
-    residency->state = clock->state;
+    residency->state = state;
     residency->ns += ts - clock->since_ns;
     clock->since_ns = ts;
+}
+
+// A suspended phone has no frequency, so that time is in no row of a clock.
+static void settle(const Freqsum *sum, FrequencyCounter *clock, int64_t ts)
+{
+    int64_t resumed_ns = MIN(ts, sum->suspended_until_ns);
+    if (clock->is_idle_state)
+        add_time(clock, SUSPENDED, resumed_ns);
+    clock->since_ns = MAX(clock->since_ns, resumed_ns);
+    add_time(clock, clock->state, ts);
 }
 
 static int by_name_and_cpu(const void *left, const void *right)
@@ -86,6 +97,8 @@ static void write_residency(Freqsum *sum, const FrequencyCounter *clock, Residen
     tsv_put_int_or_none(clock->cpu);
     if (clock->is_idle_state && residency.state == AWAKE)
         tsv_put_string("active");
+    else if (clock->is_idle_state && residency.state == SUSPENDED)
+        tsv_put_string("suspended");
     else
         tsv_put_double(residency.state);
     tsv_put_ms(residency.ns);
@@ -116,7 +129,7 @@ static void write_interval(Freqsum *sum, int64_t interval_ns, int64_t end_ns)
         ARRAY_SORT(&sum->sorted_clocks, by_name_and_cpu);
     }
     for (size_t i = 0; i < sum->sorted_clocks.count; i++) {
-        settle(sum->sorted_clocks.items[i], end_ns);
+        settle(sum, sum->sorted_clocks.items[i], end_ns);
         write_clock(sum, sum->sorted_clocks.items[i], interval_ns);
     }
 }
@@ -160,12 +173,20 @@ static void read_counter(Freqsum *sum, const Row *row)
         return;
     intervals_begin(&sum->intervals, sum->source, row->ts);
     pass_time(sum, row->ts);
-    settle(clock, row->ts);
+    settle(sum, clock, row->ts);
     if (isnan(row->value.real))
         source_integer(sum->source); // which says that it is empty
     clock->state = clock->is_idle_state && row->value.real == UINT32_MAX
                        ? AWAKE
                        : row->value.real + 0.0; // no -0
+}
+
+static void read_suspend(Freqsum *sum, const Row *row)
+{
+    pass_time(sum, row->ts);
+    for (size_t i = 0; i < sum->clocks.count; i++)
+        settle(sum, &sum->clocks.items[i], row->ts);
+    sum->suspended_until_ns = MAX(sum->suspended_until_ns, row->ts + row->dur);
 }
 
 static void finish(Freqsum *sum)
@@ -184,23 +205,26 @@ static void finish(Freqsum *sum)
 
 void freqsum_run(Source *source, FreqsumOptions options)
 {
-    Freqsum sum = {
-        .source = source, .options = options, .intervals = intervals_make(options.every_ns)};
-    source_start(source, (Request){.kinds = ONLY(COUNTER) | ONLY(META),
+    Freqsum sum = {.source = source,
+                   .options = options,
+                   .intervals = intervals_make(options.every_ns),
+                   .suspended_until_ns = INT64_MIN};
+    source_start(source, (Request){.kinds = ONLY(COUNTER) | ONLY(SLICE) | ONLY(META),
+                                   .unwarned = ONLY(SLICE),
                                    .columns = "name value cpu",
                                    .only_kind = KIND_COUNTER,
                                    .needs_one_recording = true});
     for (const Row *row; (row = source_next(source));)
         if (row->kind == KIND_COUNTER)
             read_counter(&sum, row);
+        else if (row->kind == KIND_SLICE && suspend_is_row(row))
+            read_suspend(&sum, row);
     finish(&sum);
     for (size_t i = 0; i < sum.clocks.count; i++) {
         map_free(&sum.clocks.items[i].residency_of_state);
         free(sum.clocks.items[i].residencies.items);
     }
-
     map_free(&sum.clock_numbers);
-
     free(sum.clocks.items);
     free(sum.sorted_clocks.items);
 }

@@ -7,6 +7,13 @@
 // A counter that falls by at most this many spans' worth will soon be back where it was.
 static const double SMALL_STEP_SPANS = 10;
 
+// A rise from 0 is the total since boot if it takes this many watts, or is this many times as
+// steep as the next.
+static const double MOST_WATTS = 50, TOTAL_RATIO = 30;
+
+// A session that begins this many spans after another has ended is another recording.
+static const double RECORDING_GAP_SPANS = 10;
+
 typedef enum { FALSE_SUSPECT, FALSE_GOOD, RESET } SampleFault;
 
 // No phone takes a kilowatt, which is a microwatt-second in each nanosecond.
@@ -33,10 +40,26 @@ static void resolve(const Meter *meter, PowerQueue *queue, const MeterSample *re
     event_queue_replace(queue, reading->place, &event);
 }
 
-static void commit_span(Meter *meter, PowerQueue *queue)
+// A meter that is not ready yet reads 0. `next` may be NULL.
+static bool starts_falsely(const Meter *meter, const MeterSample *next)
+{
+    if (meter->before.uws != 0 || !meter->counts_from_boot)
+        return false;
+    double rate = rate_of(&meter->before, &meter->good);
+    double next_rate = next ? rate_of(&meter->good, next) : 0;
+    return rate * 1000 > MOST_WATTS || (next_rate > 0 && rate > next_rate * TOTAL_RATIO);
+}
+
+static void commit_span(Meter *meter, PowerQueue *queue, const MeterSample *next)
 {
     if (!meter->has_before)
         return;
+    meter->has_before = false;
+    if (starts_falsely(meter, next)) {
+        resolve(meter, queue, &meter->before, meter->spans ? EVENT_GAP : EVENT_VOID);
+        meter->faults++;
+        return;
+    }
     const MeterSample *from = &meter->before;
     const MeterSample *to = &meter->good;
     PowerEvent span = {.type = EVENT_SPAN,
@@ -47,13 +70,12 @@ static void commit_span(Meter *meter, PowerQueue *queue)
                        .load = {to->load.weight - from->load.weight,
                                 to->load.untraced_ns - from->load.untraced_ns}};
     event_queue_replace(queue, from->place, &span);
-    meter->has_before = false;
     meter->spans++;
 }
 
 static void advance(Meter *meter, PowerQueue *queue, const MeterSample *reading)
 {
-    commit_span(meter, queue);
+    commit_span(meter, queue, reading);
     meter->before = meter->good;
     meter->has_before = meter->has_good;
     meter->good = *reading;
@@ -68,7 +90,7 @@ static void replace_good(Meter *meter, PowerQueue *queue, const MeterSample *rea
 
 static void end_run(Meter *meter, PowerQueue *queue)
 {
-    commit_span(meter, queue);
+    commit_span(meter, queue, NULL);
     resolve(meter, queue, &meter->good, EVENT_GAP);
 }
 
@@ -150,8 +172,21 @@ MeterSample meter_sample(const Source *source, const Row *row)
     return (MeterSample){.ts = row->ts, .uws = source_integer(source), .session = session};
 }
 
+static bool starts_recording(const Meter *meter, const MeterSample *reading)
+{
+    if (!meter->has_good || reading->session == meter->good.session || meter->has_other)
+        return false;
+    double span_ns = meter->has_before ? (double)(meter->good.ts - meter->before.ts) : 1e9;
+    return (double)(reading->ts - meter->good.ts) > span_ns * RECORDING_GAP_SPANS;
+}
+
 void meter_read(Meter *meter, PowerQueue *queue, MeterSample reading)
 {
+    if (starts_recording(meter, &reading)) {
+        meter_finish(meter, queue);
+        meter->has_good = false;
+        meter->has_recordings = true;
+    }
     if (meter->has_good && !is_followed(meter, queue, &reading))
         return;
     reading = queued(queue, reading);
@@ -183,6 +218,7 @@ void meter_report_add(MeterReport *report, const Meter *meter, Text name)
 {
     if (meter->faults > 0 && report->faulty++ == 0)
         report->first_faulty = name;
+    report->has_recordings |= meter->has_recordings;
     if (meter->spans > 0)
         report->measured++;
     else if (report->unmeasured++ == 0)
@@ -202,6 +238,9 @@ void meter_report_tell(const MeterReport *report)
     warn_about(report->first_faulty, report->faulty,
                "the counter was reset, stepped back or leapt; false samples, and the time across "
                "a reset, are left out");
+    if (report->has_recordings)
+        warning("these are separate recordings, and the time between them is left out; "
+                "" SEPARATE_RECORDINGS_REMEDY);
     if (report->measured == 0)
         fail("energy is the rise from one sample to the next, and no counter has two usable "
              "samples; record for longer than battery_poll_ms");

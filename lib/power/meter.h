@@ -19,13 +19,14 @@ typedef struct {
     uint64_t place;
 } MeterSample;
 
-// It starts as {.subject = N}.
+// It starts as {.subject, .counts_from_boot}.
 typedef struct {
     uint32_t subject;
+    bool counts_from_boot;    // so 0 is a doubtful value
     MeterSample before, good; // the latest span, which a later sample may yet prove false
     MeterSample suspect;      // does not follow `good`; the next sample tells which to trust
     MeterSample other;        // another session's, since `good`
-    bool has_before, has_good, has_suspect, has_other;
+    bool has_before, has_good, has_suspect, has_other, has_recordings;
     uint64_t spans, faults;
 } Meter;
 
@@ -44,6 +45,7 @@ void meter_finish(Meter *meter, PowerQueue *queue);
 typedef struct {
     size_t faulty, unmeasured, measured;
     Text first_faulty, first_unmeasured;
+    bool has_recordings;
 } MeterReport;
 
 void meter_report_add(MeterReport *report, const Meter *meter, Text name);

@@ -4,7 +4,9 @@
 
 #include "base/intern.h"
 #include "base/map.h"
-#include "power/railblame.h"
+#include "trace/source.h"
+
+typedef enum { RAILBLAME_PROCESS, RAILBLAME_THREAD, RAILBLAME_PACKAGE } RailblameGroup;
 
 enum { OWNER_UNATTRIBUTED = 0 };
 

@@ -1,11 +1,12 @@
 // Runs and rail samples wait in a queue until the sample that ends their span has come:
 //
-//     runs, meters  ->  queue  ->  shares
+//     runs, meters, sections  ->  queue  ->  shares
 #include "power/railblame.h"
 
 #include "power/meter.h"
 #include "power/runs.h"
-#include "power/shares.h"
+#include "power/sections.h"
+#include "power/suspend.h"
 #include "trace/intervals.h"
 
 enum { NOT_A_CPU_RAIL = -1, MOST_KHZ = 100000000 };
@@ -17,6 +18,7 @@ typedef struct {
     int64_t now_ns;
     PowerQueue queue;
     CpuRuns runs;
+    Sections sections;
     Owners owners;
     EnergyShares shares;
     Intern rail_names;
@@ -25,6 +27,8 @@ typedef struct {
     Text meter_names[MAX_CPU_RAILS];
     Text unmatched_rail;
     bool has_sched;
+    Range sampled;
+    uint64_t samples;
 } Railblame;
 
 static size_t check_cpu(const Railblame *blame, int64_t cpu)
@@ -51,17 +55,42 @@ static void drain(Railblame *blame)
         else if (event->type == EVENT_EDGE)
             shares_write(&blame->shares, event->start_ns - blame->intervals.every_ns,
                          event->start_ns);
+        else if (event->type == EVENT_OPEN || event->type == EVENT_CLOSE)
+            shares_take_section(&blame->shares, event);
         else if (event->type != EVENT_VOID)
             shares_take_sample(&blame->shares, event);
     }
+}
+
+static void close_section(Railblame *blame, int64_t until_ts)
+{
+    if (sections_next_end_ts(&blame->sections) > until_ts)
+        return;
+    runs_cut(&blame->runs, sections_next_end_ts(&blame->sections));
+    sections_close_until(&blame->sections, &blame->queue, until_ts);
 }
 
 static void pass_time(Railblame *blame, int64_t ts)
 {
     blame->now_ns = ts;
     for (Range ended; intervals_pass(&blame->intervals, ts, &ended);) {
+        close_section(blame, ended.end);
         runs_cut(&blame->runs, ended.end);
         event_queue_add(&blame->queue, (PowerEvent){.type = EVENT_EDGE, .start_ns = ended.end});
+    }
+    close_section(blame, ts);
+}
+
+static void read_slice(Railblame *blame, const Row *row)
+{
+    if (suspend_is_row(row)) {
+        pass_time(blame, row->ts);
+        runs_suspend(&blame->runs, row->ts, row->ts + row->dur);
+    }
+    if (blame->shares.slice && sections_match(&blame->sections, row->slice.name, row->dur)) {
+        pass_time(blame, row->ts);
+        runs_cut(&blame->runs, row->ts);
+        sections_open(&blame->sections, &blame->queue, row->slice.name, row->ts, row->dur);
     }
 }
 
@@ -112,7 +141,7 @@ static int add_rail(Railblame *blame, Text name, Text label)
         if (cpu_rails_has(&cpus, cpu))
             runs_cpu(&blame->runs, cpu)->rails |= (uint64_t)1 << number;
     blame->meter_names[number] = name;
-    ARRAY_PUSH(&blame->meters, (Meter){.subject = number});
+    ARRAY_PUSH(&blame->meters, (Meter){.subject = number, .counts_from_boot = true});
     return (int)number;
 }
 
@@ -129,6 +158,8 @@ static void read_rail(Railblame *blame, const Row *row)
     pass_time(blame, row->ts);
     intervals_begin(&blame->intervals, blame->source, row->ts);
     runs_cut(&blame->runs, row->ts);
+    range_widen(&blame->sampled, row->ts);
+    blame->samples++;
     MeterSample sample = meter_sample(blame->source, row);
     sample.load = runs_load(&blame->runs, (size_t)meter, row->ts);
     meter_read(&blame->meters.items[meter], &blame->queue, sample);
@@ -141,6 +172,8 @@ static void read_row(Railblame *blame, const Row *row)
         read_sched(blame, row);
     } else if (row->kind == KIND_COUNTER) {
         read_frequency(blame, row);
+    } else if (row->kind == KIND_SLICE) {
+        read_slice(blame, row);
     } else if (row->kind == KIND_RAIL) {
         read_rail(blame, row);
     } else if (row->kind == KIND_PROCESS) {
@@ -187,6 +220,13 @@ static void warn_of_missing_data(const Railblame *blame)
     buffer_free(&cpus);
 }
 
+static void check_sections(const Railblame *blame)
+{
+    double spans = (double)blame->samples / (double)blame->meters.count - 1;
+    sections_check(&blame->sections, (double)range_ns(blame->sampled) / MAX(spans, 1),
+                   blame->sampled.ts, blame->sampled.end);
+}
+
 static void finish(Railblame *blame)
 {
     check_sources(blame);
@@ -197,11 +237,15 @@ static void finish(Railblame *blame)
     }
     meter_report_tell(&report);
     drain(blame);
+    if (blame->shares.slice)
+        check_sections(blame);
     warn_of_missing_data(blame);
-    if (!blame->shares.has_charged)
+    if (!blame->shares.has_charged && !blame->shares.slice)
         warning("no thread ran on the rails' CPUs while they were measured; record sched and the "
                 "rails over the same time");
     shares_write(&blame->shares, intervals_start_ts(&blame->intervals), blame->now_ns);
+    if (blame->shares.slice && !blame->shares.has_header)
+        fail(SECTIONS_UNMEASURED);
 }
 
 void railblame_run(Source *source, RailblameOptions options)
@@ -209,11 +253,19 @@ void railblame_run(Source *source, RailblameOptions options)
     Railblame blame = {.source = source,
                        .rails = options.rails,
                        .intervals = intervals_make(options.every_ns),
-                       .owners = owners_make(options.group)};
-    blame.runs = (CpuRuns){.queue = &blame.queue, .traced_until_ns = -RANGE_MAX_NS};
-    blame.shares = (EnergyShares){.owners = &blame.owners, .every_ns = blame.intervals.every_ns};
-    Kinds kinds = ONLY(SCHED) | ONLY(COUNTER) | ONLY(RAIL) | ONLY(CPU) | ONLY(PROCESS);
+                       .owners = owners_make(options.group),
+                       .sections = sections_make(options.slice),
+                       .sampled = RANGE_EMPTY};
+    blame.sections.is_one_window = true;
+    blame.runs = (CpuRuns){.queue = &blame.queue,
+                           .traced_until_ns = -RANGE_MAX_NS,
+                           .suspended_until_ns = -RANGE_MAX_NS};
+    blame.shares = (EnergyShares){
+        .owners = &blame.owners, .every_ns = blame.intervals.every_ns, .slice = options.slice};
+    Kinds kinds =
+        ONLY(SCHED) | ONLY(SLICE) | ONLY(COUNTER) | ONLY(RAIL) | ONLY(CPU) | ONLY(PROCESS);
     source_start(source, (Request){.kinds = kinds | (options.every_ns ? ONLY(META) : 0),
+                                   .unwarned = options.slice ? 0 : ONLY(SLICE),
                                    .columns = "dur cpu tid pid process name value",
                                    .takes_counter = is_cpu_frequency,
                                    .needs_one_recording = true});
@@ -223,6 +275,7 @@ void railblame_run(Source *source, RailblameOptions options)
     cpu_rails_free(&blame.rails);
     event_queue_free(&blame.queue);
     owners_free(&blame.owners);
+    sections_free(&blame.sections);
     shares_free(&blame.shares);
     intern_free(&blame.rail_names);
     free(blame.runs.cpus.items);

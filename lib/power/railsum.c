@@ -103,7 +103,8 @@ static void read_rows(Railsum *sum)
             read_sample(sum, row);
         } else if (row->kind == KIND_SLICE) {
             pass_time(sum, row->ts);
-            sections_read(&sum->sections, &sum->queue, row->slice.name, row->ts, row->dur);
+            if (sections_match(&sum->sections, row->slice.name, row->dur))
+                sections_open(&sum->sections, &sum->queue, row->slice.name, row->ts, row->dur);
         } else if (row->kind == KIND_BATTERY) {
             sum->has_battery |= battery_is_usable(
                 source_text(sum->source, source_series(sum->source, row->owner)->name));
@@ -141,7 +142,7 @@ static void finish(Railsum *sum)
                        sum->first_sample_ns, sum->last_sample_ns);
     write_windows(sum, intervals_start_ts(&sum->intervals));
     if (!sum->output.has_header)
-        fail("no section lies between two samples; record power from before it until after it");
+        fail(SECTIONS_UNMEASURED);
 }
 
 void railsum_run(Source *source, RailsumOptions options)

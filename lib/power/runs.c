@@ -16,6 +16,7 @@ static void settle(CpuRuns *runs, size_t number, int64_t ts)
 {
     CpuRun *cpu = &runs->cpus.items[number];
     int64_t end_ns = MIN(ts, cpu->until_ns);
+    cpu->settled_ns = MAX(cpu->settled_ns, MIN(end_ns, runs->suspended_until_ns));
     if (end_ns <= cpu->settled_ns || !cpu->has_run)
         return;
     // ftrace reports only changes, so until the first the middle of the range is the best guess.
@@ -62,6 +63,12 @@ void runs_cut(CpuRuns *runs, int64_t ts)
 {
     for (size_t cpu = 0; cpu < runs->cpus.count; cpu++)
         settle(runs, cpu, ts);
+}
+
+void runs_suspend(CpuRuns *runs, int64_t ts, int64_t end_ns)
+{
+    runs_cut(runs, ts);
+    runs->suspended_until_ns = MAX(runs->suspended_until_ns, end_ns);
 }
 
 RailLoad runs_load(CpuRuns *runs, size_t rail, int64_t ts)

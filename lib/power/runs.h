@@ -14,12 +14,12 @@ typedef struct {
     bool has_run;
 } CpuRun;
 
-// It starts as {.queue, .traced_until_ns = the earliest time}.
+// It starts as {.queue}, with `traced_until_ns` and `suspended_until_ns` at the earliest time.
 typedef struct {
     PowerQueue *queue;
     ARRAY(CpuRun) cpus;
     double rail_weights[MAX_CPU_RAILS];
-    int64_t untraced_ns, traced_until_ns;
+    int64_t untraced_ns, traced_until_ns, suspended_until_ns;
     bool has_frequency;
 } CpuRuns;
 
@@ -33,6 +33,9 @@ void runs_set_frequency(CpuRuns *runs, size_t cpu, int64_t ts, double khz);
 
 // Queues all that ran before `ts`.
 void runs_cut(CpuRuns *runs, int64_t ts);
+
+// A thread that is on a CPU when the phone suspends does not run until it resumes.
+void runs_suspend(CpuRuns *runs, int64_t ts, int64_t end_ns);
 
 // What has run on a rail's CPUs up to `ts`, after a cut there.
 RailLoad runs_load(CpuRuns *runs, size_t rail, int64_t ts);

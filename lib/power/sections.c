@@ -27,16 +27,20 @@ static void keep_open(Sections *sections, OpenSection section)
     open[at] = section;
 }
 
-void sections_read(Sections *sections, PowerQueue *queue, Text name, int64_t ts, int64_t dur)
+bool sections_match(Sections *sections, Text name, int64_t dur)
 {
     if (!selector_matches(&sections->selector, name, SELECTOR_NO_ID))
-        return;
+        return false;
     sections->unfinished += dur < 0;
-    if (dur <= 0)
-        return;
+    return dur > 0;
+}
+
+void sections_open(Sections *sections, PowerQueue *queue, Text name, int64_t ts, int64_t dur)
+{
     uint32_t number = intern_add(&sections->names, name);
-    event_queue_add(queue, (PowerEvent){.type = EVENT_OPEN, .subject = number, .start_ns = ts});
-    keep_open(sections, (OpenSection){number, ts + dur});
+    uint32_t window = sections->is_one_window ? 0 : number;
+    event_queue_add(queue, (PowerEvent){.type = EVENT_OPEN, .subject = window, .start_ns = ts});
+    keep_open(sections, (OpenSection){window, ts + dur});
     sections->first_ns = MIN(sections->first_ns, ts);
     sections->last_ns = MAX(sections->last_ns, ts + dur);
     if (dur < sections->shortest_ns) {

@@ -8,6 +8,9 @@
 // How many sections of different names may be open at once.
 enum { SECTIONS_MAX_OPEN = 1000 };
 
+#define SECTIONS_UNMEASURED                                                                        \
+    "no section lies between two samples; record power from before it until after it"
+
 typedef struct {
     uint32_t name;
     int64_t end_ns;
@@ -15,6 +18,7 @@ typedef struct {
 
 typedef struct {
     Selector selector;
+    bool is_one_window; // all names are window 0
     Intern names;
     ARRAY(OpenSection) open; // the one that ends first is last
     uint64_t unfinished;
@@ -24,8 +28,17 @@ typedef struct {
 
 Sections sections_make(const char *pattern);
 
-// Takes a slice, after those that end by `ts` were closed. A negative `dur` never ended.
-void sections_read(Sections *sections, PowerQueue *queue, Text name, int64_t ts, int64_t dur);
+// Whether the slice is a section that lasts. A negative `dur` never ended.
+bool sections_match(Sections *sections, Text name, int64_t dur);
+
+// Opens one, after those that end by `ts` were closed.
+void sections_open(Sections *sections, PowerQueue *queue, Text name, int64_t ts, int64_t dur);
+
+// When the next one ends, or INT64_MAX.
+static inline int64_t sections_next_end_ts(const Sections *sections)
+{
+    return sections->open.count > 0 ? ARRAY_LAST(&sections->open)->end_ns : INT64_MAX;
+}
 
 void sections_close_until(Sections *sections, PowerQueue *queue, int64_t ts);
 

@@ -1,6 +1,5 @@
 #include "power/shares.h"
 
-#include "power/railblame.h"
 #include "tsv/writer.h"
 
 static EnergyShare *share_of(EnergyShares *shares, uint32_t owner)
@@ -13,9 +12,14 @@ static EnergyShare *share_of(EnergyShares *shares, uint32_t owner)
     return &shares->shares.items[*position - 1];
 }
 
+static bool is_counting(const EnergyShares *shares)
+{
+    return !shares->slice || shares->is_in_section;
+}
+
 static void settle(EnergyShares *shares, RailRate *rate, int64_t ts)
 {
-    if (rate->has_span) {
+    if (rate->has_span && is_counting(shares)) {
         int64_t ns = ts - rate->settled_ns;
         rate->measured_ns += ns;
         share_of(shares, OWNER_UNATTRIBUTED)->uws += rate->unattributed_uws_per_ns * (double)ns;
@@ -42,10 +46,18 @@ void shares_take_sample(EnergyShares *shares, const PowerEvent *sample)
     rate->unattributed_uws_per_ns = (sample->amount - charged_uws) / length_ns;
 }
 
+void shares_take_section(EnergyShares *shares, const PowerEvent *edge)
+{
+    for (size_t i = 0; i < MAX_CPU_RAILS; i++)
+        settle(shares, &shares->rates[i], edge->start_ns);
+    shares->is_in_section = edge->type == EVENT_OPEN;
+    shares->sections += edge->type == EVENT_OPEN;
+}
+
 void shares_take_run(EnergyShares *shares, const PowerEvent *run, uint64_t rails)
 {
     rails &= shares->measured_rails;
-    if (!rails)
+    if (!rails || !is_counting(shares))
         return;
     EnergyShare *share = share_of(shares, run->subject);
     share->cpu_ns += run->end_ns - run->start_ns;
@@ -84,8 +96,8 @@ static void write_header(const EnergyShares *shares)
                                         [RAILBLAME_THREAD] = " thread tid",
                                         [RAILBLAME_PACKAGE] = " package uid"};
     Buffer names = {0};
-    buffer_printf(&names, RAILBLAME_COLUMNS "%s%s", added[shares->owners->group],
-                  shares->every_ns ? " ts" : "");
+    buffer_printf(&names, RAILBLAME_COLUMNS "%s%s%s", added[shares->owners->group],
+                  shares->slice ? " slice sections" : "", shares->every_ns ? " ts" : "");
     tsv_write_header(buffer_string(&names));
     buffer_free(&names);
 }
@@ -119,6 +131,8 @@ void shares_write(EnergyShares *shares, int64_t interval_ns, int64_t end_ns)
         measured_ns = MAX(measured_ns, shares->rates[i].measured_ns);
         shares->rates[i].measured_ns = 0;
     }
+    uint64_t sections = shares->sections;
+    shares->sections = 0;
     if (measured_ns == 0)
         return;
     if (!shares->has_header)
@@ -129,6 +143,10 @@ void shares_write(EnergyShares *shares, int64_t interval_ns, int64_t end_ns)
     for (size_t i = 0; i < shares->shares.count; i++) {
         const EnergyShare *share = &shares->shares.items[i];
         put_share(shares, share, total_uws, measured_ns);
+        if (shares->slice) {
+            tsv_put_string(shares->slice);
+            tsv_put_uint(sections);
+        }
         if (shares->every_ns)
             tsv_put_int(interval_ns);
         tsv_end_row();

@@ -3,8 +3,11 @@
 #define POWER_SHARES_H
 
 #include "base/stats.h"
+#include "power/cpu_rails.h"
 #include "power/event_queue.h"
 #include "power/owners.h"
+
+#define RAILBLAME_COLUMNS "process pid cpu_ms energy_mj avg_mw share_pct"
 
 typedef struct {
     bool has_span;
@@ -19,10 +22,13 @@ typedef struct {
     double uws;
 } EnergyShare;
 
-// It starts as {.owners, .every_ns}.
+// It starts as {.owners, .every_ns, .slice}.
 typedef struct {
     const Owners *owners;
     int64_t every_ns;
+    const char *slice; // if it is not NULL, only the time within sections counts
+    bool is_in_section;
+    uint64_t sections; // that began in the current interval
     RailRate rates[MAX_CPU_RAILS];
     uint64_t measured_rails;   // a bit for each that has a span
     ARRAY(EnergyShare) shares; // of the current interval
@@ -34,6 +40,9 @@ typedef struct {
 
 // Takes an EVENT_SPAN or EVENT_GAP.
 void shares_take_sample(EnergyShares *shares, const PowerEvent *sample);
+
+// Takes an EVENT_OPEN or EVENT_CLOSE.
+void shares_take_section(EnergyShares *shares, const PowerEvent *edge);
 
 // Takes an EVENT_RUN, with a bit for each rail that feeds its CPU. No sample or edge is within it.
 void shares_take_run(EnergyShares *shares, const PowerEvent *run, uint64_t rails);

@@ -26,6 +26,25 @@ CPU = (0, "cpufreq", 0, 900), (20, "cpufreq", 0, 300), (70, "cpufreq", 0, 900)
 
 
 class Freqsum(CommandTest):
+    def test_a_suspend_is_neither_active_nor_at_a_frequency(self):
+        def text(name, track="Suspend/Resume Latency"):
+            return table(
+                "kind ts dur cpu name value track",
+                ("counter", 0, None, 0, "cpuidle", AWAKE, None),
+                ("counter", 0, None, 0, "cpufreq", 300, None),
+                ("slice", 10 * MS, 80 * MS, None, name, None, track),
+                ("slice", 20 * MS, 5 * MS, None, name, None, track),
+                ("counter", 100 * MS, None, 0, "cpuidle", 0, None),
+            )
+
+        for name in "machine_suspend(3)", "timekeeping_freeze(0)", "syscore_resume(0)", "Suspended":
+            rows = cells(self.rows("freqsum", text(name)), "state time_ms")
+            self.assertEqual(rows, ["300 20.000", "active 20.000", "suspended 80.000"])
+        rows = cells(self.rows("freqsum --every 50ms", text("Suspended")), "state time_ms")
+        self.assertEqual(rows, ["300 10.000", "active 10.000", "suspended 40.000"] * 2)
+        for other in text("dpm_suspend(2)"), text("Suspended", track=None):
+            self.assertEqual(cells(self.rows("freqsum", other), "time_ms"), ["100.000"] * 2)
+
     def test_a_range_of_the_trace_holds_no_more_than_its_length(self):
         rows = self.rows("pftrace2tsv --from 600ms --to 1100ms | freqsum", DEMO / "trace.pftrace")
         times = [float(r["time_ms"]) for r in rows if (r["name"], r["cpu"]) == ("cpufreq", "0")]

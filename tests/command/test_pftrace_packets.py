@@ -163,6 +163,10 @@ class SampleTest(TraceTest):
         first = {10: 3, 13: CLEARED, 12: interned, 59: {12: {1: {2: 250, 4: 1}}}}
         return [first, {8: 9, 10: 3, 66: {1: 2, 2: 5, 3: 6, 4: 1}}]
 
+    def test_a_sample_that_names_no_cpu_has_none(self):
+        packets = [{8: 1, 66: {2: 5, 3: 6}}, {8: 2, 66: {1: 0, 2: 5, 3: 6}}]
+        self.check("sample", "ts cpu", packets, "1|", "2|0")
+
     def test_a_stack_runs_from_root_to_leaf(self):
         row = r"2|5|6|libapp.so`main\x3b\x60;libapp.so`0x2a|4000000|ns|0x2a"
         self.check("sample", "cpu pid tid stack weight weight_unit stack_addr", self.packets(), row)

@@ -6,7 +6,7 @@ from figures import cells, micros
 from support import CommandTest, table
 
 MS = 10**6
-HEADER = "kind ts dur cpu pid tid process thread name label uid package value cluster max_khz"
+HEADER = "kind ts dur cpu pid tid process thread name label uid package value cluster max_khz track"
 NAMES = {0: None, 10: "feed", 20: "maps", 30: "feed:sync", 40: "logd"}
 
 
@@ -30,6 +30,11 @@ def frequency(cpu, at_ms, khz):
     return [{"kind": "counter", "ts": at_ms * MS, "cpu": cpu, "name": "cpufreq", "value": khz}]
 
 
+def section(name, start_ms, dur_ms, track=None):
+    times = {"ts": start_ms * MS, "dur": dur_ms * MS}
+    return [{"kind": "slice", "name": name, "track": track, **times}]
+
+
 def trace(*parts):
     rows = (row for part in parts for row in part)
     return table(HEADER, *sorted(rows, key=lambda row: row.get("ts", -1)))
@@ -41,6 +46,52 @@ LITTLE = cpus(0, 0), frequency(0, 0, 10**6), frequency(1, 0, 10**6), rail("cpu.l
 class Model(CommandTest):
     def energies(self, *parts, options=""):
         return cells(self.rows(f"railblame {options}", trace(*parts)), "process energy_mj")
+
+    def test_no_thread_runs_while_the_phone_is_suspended(self):
+        asleep = section("machine_suspend(3)", 10, 70, "Suspend/Resume Latency")
+        rows = self.rows("railblame", trace(*LITTLE, run(0, 10, 0, 90), run(1, 20, 80, 20), asleep))
+        self.assertEqual(
+            cells(rows[:2], "process cpu_ms energy_mj"),
+            ["feed 20.000 50.000", "maps 20.000 50.000"],
+        )
+
+    def test_a_slice_gets_the_energy_of_what_ran_within_it(self):
+        # 1 mJ for each ms of running, and then 30 mJ in which nothing runs.
+        phone = (
+            *LITTLE[:3],
+            rail("cpu.little", [0, 100, 130]),
+            run(0, 10, 0, 60),
+            run(1, 20, 50, 40),
+        )
+        slices = section("play 1", 40, 30), section("play 2", 45, 10), section("play 3", 150, 50)
+        text = trace(*phone, *slices, section("other", 0, 200))
+        result = self.succeeds("railblame -s 'play*'", text)
+        self.assertEqual(
+            cells(result.rows, "process cpu_ms energy_mj avg_mw slice sections"),
+            [
+                "feed 20.000 20.000 250.000 play* 3",
+                "maps 20.000 20.000 250.000 play* 3",
+                "(unattributed)  15.000 187.500 play* 3",
+            ],
+        )
+        self.assertIn("shorter than the sampling period of 100 ms", result.stderr)
+        rows = self.rows("railblame -s 'play*' --every 50ms", text)
+        self.assertEqual(
+            cells([row for row in rows if micros(row["energy_mj"])], "ts process energy_mj"),
+            [
+                "0 feed 10.000",
+                f"{50 * MS} maps 20.000",
+                f"{50 * MS} feed 10.000",
+                f"{150 * MS} (unattributed) 15.000",
+            ],
+        )
+        whole = cells(self.rows("railblame", text), "process energy_mj")
+        self.assertEqual(self.energies(*phone, section("all", 0, 900), options="-s all"), whole)
+
+    def test_a_slice_that_is_missing_or_unmeasured(self):
+        text = trace(*LITTLE, run(0, 10, 0, 60), section("play", 300, 10))
+        self.fails("railblame -s plya", text, "plya.*play")
+        self.fails("railblame -s play", text, "no section lies between two samples")
 
     def test_energy_is_split_by_time(self):
         result = self.succeeds("railblame", trace(*LITTLE, run(0, 10, 0, 60), run(1, 20, 10, 20)))

@@ -151,6 +151,39 @@ class FaultyCounters(CommandTest):
                     [f"{max(values[-1], 1400) - 1000}.000 100.000 100.000"],
                 )
 
+    def test_a_first_reading_of_zero_is_false_if_the_total_since_boot_follows(self):
+        for values, figures in (
+            ([0, 501000, 501100, 501200], "200.000 100.000"),
+            ([0, 6000, 6100, 6200], "200.000 100.000"),
+            ([0, 0, 501000, 501100], "100.000 100.000"),
+            ([0, 501000, 501000], "0.000 0.000"),
+        ):
+            result = self.succeeds("railsum", trace(rail("A", values)))
+            self.assertEqual(cells(result.rows, "energy_mj peak_mw"), [figures])
+            self.assertIn("leapt", result.stderr)
+        self.fails("railsum", trace(rail("A", [0, 501000])), "no counter has two usable")
+        for values in [0, 2900, 3000], [0, 0, 900, 900]:
+            result = self.succeeds("railsum", trace(rail("A", values)))
+            self.assertEqual(
+                (result.rows[0]["energy_mj"], result.stderr), (f"{values[-1]}.000", "")
+            )
+
+    def test_the_time_between_sessions_that_lie_far_apart_is_left_out(self):
+        later = rail("A", [9000, 9300], start=100 * SECOND, id=2)
+        result = self.succeeds("railsum", trace(rail("A", [1000, 1100], id=1), later))
+        self.assertEqual(cells(result.rows, "seconds energy_mj"), ["2.000 400.000"])
+        self.assertIn("separate recordings", result.stderr)
+
+    def test_a_long_gap_in_a_table_without_meta_rows_gets_a_warning(self):
+        for seconds, message in (600, "^$"), (601, "601 s pass with no row.*separate"):
+            text = trace(rail("A", [1000, 1100], step=seconds * SECOND))
+            self.assertRegex(self.succeeds("railsum", text).stderr, message)
+
+    def test_a_kind_in_another_letter_case(self):
+        text = trace(*PHONE)
+        shouted = text.replace("\nrail", "\nRAIL", 2).replace("\nrail", "\n Rail", 2)
+        self.assertEqual(self.rows("railsum", shouted), self.rows("railsum", text))
+
     def test_one_sample_gives_no_figures(self):
         result = self.succeeds("railsum", trace(*PHONE, rail("LONE", [77])))
         self.assertEqual(cells(result.rows[-1:], "name samples energy_mj avg_mw"), ["LONE 1  "])
@@ -266,6 +299,18 @@ class Battery(CommandTest):
             result = self.succeeds("railsum -g battery", battery(current, self.DRAINING))
             self.assertEqual(cells(result.rows, self.FIGURES), ["500.000   10.000"])
             self.assertIn("BATTERY_COUNTER_VOLTAGE", result.stderr)
+
+    def test_a_current_that_is_stuck_at_zero_counts_as_not_recorded(self):
+        result = self.succeeds("railsum -g battery", battery([0] * 3, self.DRAINING, self.VOLTS))
+        self.assertEqual(cells(result.rows, f"{self.FIGURES} peak_mw"), ["500.000   10.000 "])
+        self.assertIn("reads 0 throughout", result.stderr)
+        self.fails("railsum -g battery", battery([0] * 3, [], self.VOLTS), "reads 0 throughout")
+
+    def test_one_step_of_the_charge_proves_only_a_unit_that_would_make_one(self):
+        # The step of 1 mAh in 72 s is 50 mA.
+        for current, avg_ma in (-400, "0.400"), (-60, "60.000"):
+            text = battery([current] * 3, [3000000, 3000000, 2999000], self.VOLTS)
+            self.assertEqual(cells(self.rows("railsum -g battery", text), "avg_ma"), [avg_ma])
 
     def test_a_rising_charge_is_charging_whatever_the_sign(self):
         for current in (500000, -500000):

@@ -17,6 +17,12 @@ class SavedForms(CommandTest):
             for row in self.rows(["tsvstat", "-g", "name", column, *files], text)
         ]
 
+    def test_a_last_line_that_does_not_end_gets_a_warning(self):
+        self.write("cut", CLEAN[:-4]), self.write("whole", CLEAN)
+        for files in "<cut", "cut whole", "whole cut":
+            self.assertIn("last line does not end", self.succeeds(f"tsvstat ts {files}").stderr)
+        self.assertEqual(self.succeeds("tsvstat ts whole").stderr, "")
+
     def test_each_way_of_saving_a_table_gives_the_same_figures(self):
         semicolons = CLEAN.replace("\t", ";").replace(".", ",")
         quoted = "".join(",".join(f'"{c}"' for c in row.split("\t")) + "\r\n" for row in ROWS)
