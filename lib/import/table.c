@@ -1,5 +1,6 @@
 #include "import/table.h"
 
+#include "base/map.h"
 #include "tsv/number.h"
 #include "tsv/stack_columns.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     Kinds seen;
     bool is_task_in_order; // its columns are side by side, as pftrace2tsv writes them
     Buffer cells;
+    Buffer refused; // the last counter that was not taken, which the next mostly is too
     Spelling spellings[CACHE_SIZE];
 } TableSource;
 
@@ -101,11 +103,11 @@ static uint32_t add_series(TableSource *from)
                  gpu_name(from), source->row.kind});
 }
 
-ALWAYS_INLINE uint32_t find_owner(TableSource *from, Text bytes, uint32_t (*add)(TableSource *from))
+ALWAYS_INLINE uint32_t find_owner(TableSource *from, Text bytes, uint64_t hash, uint32_t (*add)(TableSource *from))
 {
     if (bytes.size > MAX_SPELLING_SIZE)
         return add(from);
-    Spelling *known = &from->spellings[intern_hash(bytes) % CACHE_SIZE];
+    Spelling *known = &from->spellings[hash % CACHE_SIZE];
     if (!text_equal(bytes, (Text){known->bytes, known->size})) {
         *known = (Spelling){(uint32_t)bytes.size, add(from), {0}};
         memcpy(known->bytes, bytes.data, bytes.size);
@@ -131,12 +133,29 @@ ALWAYS_INLINE Text join_cells(TableSource *from, const Column *columns, size_t c
 ALWAYS_INLINE uint32_t task_of_row(TableSource *from)
 {
     static const Column columns[] = {COLUMN_PID, COLUMN_TID, COLUMN_PROCESS, COLUMN_THREAD};
-    if (!from->is_task_in_order)
-        return find_owner(from, join_cells(from, columns, COUNT_OF(columns)), add_task);
     Text first = cell(from, COLUMN_PID);
     Text last = cell(from, COLUMN_THREAD);
-    return find_owner(from, (Text){first.data, (size_t)(last.data + last.size - first.data)},
-                      add_task);
+    Text bytes = from->is_task_in_order
+                     ? (Text){first.data, (size_t)(last.data + last.size - first.data)}
+                     : join_cells(from, columns, COUNT_OF(columns));
+    // The first bytes hold the two ids.
+    uint64_t ids[2];
+    if (bytes.size < sizeof ids)
+        return find_owner(from, bytes, intern_hash(bytes), add_task);
+    memcpy(ids, bytes.data, sizeof ids);
+    return find_owner(from, bytes, map_hash(ids[0] + 31 * ids[1]), add_task);
+}
+
+static bool takes_counter(TableSource *from, Text name)
+{
+    bool (*takes)(Text name) = from->source.request.takes_counter;
+    if (!takes || (name.size > 0 && text_equal(name, buffer_text(&from->refused))))
+        return !takes;
+    if (takes(name))
+        return true;
+    from->refused.size = 0;
+    buffer_append(&from->refused, name);
+    return false;
 }
 
 static bool read_value(TableSource *from, Row *row)
@@ -145,14 +164,11 @@ static bool read_value(TableSource *from, Row *row)
                                      COLUMN_PROCESS, COLUMN_UNIT,    COLUMN_LABEL, COLUMN_SUBSYSTEM,
                                      COLUMN_UID,     COLUMN_PACKAGE, COLUMN_ID,    COLUMN_GPU};
     enum { COUNTER_COLUMNS = 6 };
-    const Request *request = &from->source.request;
-    if (row->kind == KIND_COUNTER && request->takes_counter &&
-        !request->takes_counter(cell(from, COLUMN_NAME)))
+    if (row->kind == KIND_COUNTER && !takes_counter(from, cell(from, COLUMN_NAME)))
         return false;
-    row->owner = find_owner(
-        from,
-        join_cells(from, columns, row->kind == KIND_COUNTER ? COUNTER_COLUMNS : COUNT_OF(columns)),
-        add_series);
+    Text bytes =
+        join_cells(from, columns, row->kind == KIND_COUNTER ? COUNTER_COLUMNS : COUNT_OF(columns));
+    row->owner = find_owner(from, bytes, intern_hash(bytes), add_series);
     RowValue *value = &row->value;
     // Energy is counted in whole units, which a spreadsheet may have grouped.
     bool is_count = (ONLY(RAIL) | ONLY(ENERGY)) >> row->kind & 1;
@@ -404,6 +420,7 @@ static void close_source(Source *source)
 {
     tsv_close(((TableSource *)source)->table);
     buffer_free(&((TableSource *)source)->cells);
+    buffer_free(&((TableSource *)source)->refused);
 }
 
 Source *table_source_open(TsvReader *table)

@@ -39,10 +39,10 @@ void rows_spill(RowSpool *rows)
         rows->descriptor = file_open_temporary();
         rows->writer = background_writer_make(rows->descriptor, rows->threads);
     }
-    Text oldest = {(const char *)rows_edit(rows, rows->oldest),
-                   ROWS_SPILL_SIZE * sizeof(StoredRow)};
+    size_t count = MIN(rows->next - rows->oldest, ROWS_SPILL_SIZE);
+    Text oldest = {(const char *)rows_edit(rows, rows->oldest), count * sizeof(StoredRow)};
     background_writer_write(rows->writer, offset_of(rows->oldest), oldest);
-    rows->oldest += ROWS_SPILL_SIZE;
+    rows->oldest += count;
 }
 
 static int by_row(const void *left, const void *right)
@@ -111,10 +111,16 @@ RowId rows_add_with_text(RowSpool *rows, StoredRow row, Text cells)
 
 void rows_finish(RowSpool *rows)
 {
+    if (!rows->writer)
+        return;
+    // The ring's memory is of more use to whoever reads the rows.
+    while (rows->oldest < rows->next)
+        rows_spill(rows);
     settle(rows);
-    if (rows->writer)
-        background_writer_free(rows->writer);
+    background_writer_free(rows->writer);
     rows->writer = NULL;
+    free(rows->ring);
+    rows->ring = NULL;
 }
 
 size_t rows_read(const RowSpool *rows, RowId first, StoredRow *block)
@@ -122,7 +128,7 @@ size_t rows_read(const RowSpool *rows, RowId first, StoredRow *block)
     size_t count = MIN(rows->next - first, ROWS_BLOCK_SIZE);
     if (first < rows->oldest)
         file_read_at(rows->descriptor, offset_of(first), block, count * sizeof(StoredRow));
-    else
+    else if (count > 0)
         memcpy(block, &rows->ring[(first - 1) % ROWS_RING_SIZE], count * sizeof(StoredRow));
     return count;
 }

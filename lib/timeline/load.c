@@ -146,7 +146,7 @@ static inline void take_state(Loader *loader, const Row *row)
     states_add(timeline, thread, row);
     Cpu *cpu = row_is_running(row) ? cpu_at(timeline, row->state.cpu) : NULL;
     if (cpu)
-        *TRACK_ADD(&timeline->pages, &cpu->turns, CpuTurn) = (CpuTurn){row->ts, thread};
+        *TRACK_ADD(&timeline->pages, &cpu->turns, CpuTurn) = (CpuTurn){row->ts, thread->number, (uint32_t)MIN((uint64_t)row->dur, UINT32_MAX)};
 }
 
 static void take_slice(Loader *loader, const Row *row)

@@ -141,10 +141,12 @@ void states_of_cpu(Timeline *timeline, int32_t cpu, Range range,
         CpuTurn turn = TRACK_AT(&timeline->pages, turns, CpuTurn, i);
         if (turn.ts >= range.end)
             break;
-        Span held = states_at(timeline, turn.thread, turn.ts);
+        Thread *thread = timeline->threads.items[turn.thread];
+        Span held = turn.dur == UINT32_MAX ? states_at(timeline, thread, turn.ts)
+                                           : (Span){{turn.ts, turn.ts + turn.dur}, .cpu = cpu};
         if (held.cpu != cpu || range_overlap_ns(held.range, range) == 0)
             continue;
-        take(context, turn.thread, range_overlap_ns(held.range, range));
+        take(context, thread, range_overlap_ns(held.range, range));
         range.ts = held.range.end; // the turns of a damaged trace may overlap
     }
 }

@@ -49,7 +49,8 @@ typedef struct {
 // A thread began to run.
 typedef struct {
     int64_t ts;
-    Thread *thread;
+    uint32_t thread; // a position
+    uint32_t dur;    // UINT32_MAX if only the thread's states can tell
 } CpuTurn;
 
 typedef struct {
