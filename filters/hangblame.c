@@ -1,6 +1,7 @@
 #include "android/hangblame.h"
 
 #include "android/names.h"
+#include "apple/answers.h"
 #include "import/import.h"
 #include "tsv/writer.h"
 
@@ -22,7 +23,12 @@ int main(int argc, char **argv)
     };
     Words files = cli_parse(&cli, argc, argv);
     int64_t least_ns = over ? cli_duration("--over", over) : HANGBLAME_LEAST_NS;
-    Source *source = import_open(files);
+    InstrumentsTables tables = {0};
+    Source *source = import_open_either(files, &tables);
+    if (!source) {
+        apple_hangblame(tables, process, over ? least_ns : 0);
+        return tsv_finish();
+    }
     Timeline *timeline = timeline_load(source, android_request(ANDROID_THREAD_KINDS));
     hangblame_write(timeline, process, least_ns);
     timeline_free(timeline);

@@ -1,7 +1,18 @@
 #include "android/jankblame.h"
 #include "android/names.h"
+#include "apple/answers.h"
 #include "import/import.h"
 #include "tsv/writer.h"
+
+static int blame_hitches(InstrumentsTables tables, JankblameOptions chosen, bool sums_causes,
+                         bool needs_slices)
+{
+    if (needs_slices)
+        fail("-x and -g breakdown need the slices of an Android trace; for a hitch, give the run's "
+             "time-profile to stacksum with --from and --to");
+    (sums_causes ? apple_jankblame_causes : apple_jankblame)(tables, chosen);
+    return tsv_finish();
+}
 
 int main(int argc, char **argv)
 {
@@ -27,7 +38,7 @@ int main(int argc, char **argv)
         .name = "jankblame",
         .synopsis = "[-p PROCESS] [--visible] [-g cause [--every DUR] | -g breakdown | -x FRAME "
                     "[--over DUR]] [FILE ...]",
-        .summary = "Tells why each late frame of an Android trace was late.",
+        .summary = "Tells why each late frame, or each hitch, was late.",
         .example = "jankblame -g cause trace.pftrace",
         .options = options,
     };
@@ -45,7 +56,10 @@ int main(int argc, char **argv)
     chosen.every_ns = every ? cli_period("--every", every) : 0;
     chosen.frame = frame ? cli_int("--explain", frame, 0, INT64_MAX) : 0;
     chosen.over_ns = over ? cli_duration("--over", over) : 0;
-    Source *source = import_open(files);
+    InstrumentsTables tables = {0};
+    Source *source = import_open_either(files, &tables);
+    if (!source)
+        return blame_hitches(tables, chosen, group, frame || sums_all);
     Timeline *timeline = timeline_load(source, android_request(ANDROID_BLAME_KINDS));
     if (sums_all)
         jankblame_write_breakdown(timeline, chosen);

@@ -1,5 +1,6 @@
 #include "android/janksum.h"
 #include "android/names.h"
+#include "apple/answers.h"
 #include "import/import.h"
 #include "tsv/writer.h"
 
@@ -33,7 +34,12 @@ int main(int argc, char **argv)
                    every ? "--every" : "-f");
     chosen.every_ns = every ? cli_period("--every", every) : 0;
     chosen.duration_ns = duration ? cli_period("--duration", duration) : 0;
-    Source *source = import_open(files);
+    InstrumentsTables tables = {0};
+    Source *source = import_open_either(files, &tables);
+    if (!source) {
+        (lists_frames ? apple_janksum_hitches : apple_janksum)(tables, chosen);
+        return tsv_finish();
+    }
     Timeline *timeline = timeline_load(source, android_request(ANDROID_FRAME_KINDS | ONLY(STATE)));
     if (lists_frames)
         janksum_write_frames(timeline, chosen);

@@ -1,4 +1,5 @@
 #include "memory/memsum.h"
+#include "apple/answers.h"
 #include "import/import.h"
 #include "tsv/writer.h"
 
@@ -25,7 +26,14 @@ int main(int argc, char **argv)
     Words files = cli_parse(&cli, argc, argv);
     bool lists_collections = cli_choice("--group", group, "measure|gc") == 1;
     chosen.every_ns = every ? cli_period("--every", every) : 0;
-    Source *source = import_open(files);
+    InstrumentsTables tables = {0};
+    Source *source = import_open_either(files, &tables);
+    if (!source) {
+        if (lists_collections)
+            fail("-g gc is for Android; an Apple app collects no garbage, so leave it out");
+        apple_memsum(tables, chosen);
+        return tsv_finish();
+    }
     (lists_collections ? memsum_write_collections : memsum_write_sizes)(source, chosen);
     source_close(source);
     return tsv_finish();

@@ -1,4 +1,5 @@
 #include "power/railsum.h"
+#include "apple/answers.h"
 #include "import/import.h"
 #include "tsv/writer.h"
 
@@ -26,7 +27,12 @@ int main(int argc, char **argv)
     RailsumOptions chosen = {.group = (RailsumGroup)cli_choice("--group", group, RAILSUM_GROUPS),
                              .slice = slice,
                              .every_ns = every ? cli_period("--every", every) : 0};
-    Source *source = import_open(files);
+    InstrumentsTables tables = {0};
+    Source *source = import_open_either(files, &tables);
+    if (!source) {
+        apple_railsum(tables, chosen);
+        return tsv_finish();
+    }
     railsum_run(source, chosen);
     source_close(source);
     return tsv_finish();

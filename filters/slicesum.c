@@ -1,5 +1,6 @@
 #include "timeline/slicesum.h"
 
+#include "apple/answers.h"
 #include "import/import.h"
 #include "tsv/writer.h"
 
@@ -21,7 +22,12 @@ int main(int argc, char **argv)
         .example = "slicesum -p com.example.app trace.pftrace | head",
         .options = options,
     };
-    Source *source = import_open(cli_parse(&cli, argc, argv));
+    InstrumentsTables tables = {0};
+    Source *source = import_open_either(cli_parse(&cli, argc, argv), &tables);
+    if (!source) {
+        apple_slicesum(tables, chosen);
+        return tsv_finish();
+    }
     Timeline *timeline = timeline_load(source, SLICESUM_REQUEST);
     slicesum_write(timeline, chosen);
     timeline_free(timeline);

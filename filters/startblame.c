@@ -1,6 +1,7 @@
 #include "android/startblame.h"
 
 #include "android/names.h"
+#include "apple/answers.h"
 #include "import/import.h"
 #include "tsv/writer.h"
 
@@ -35,7 +36,15 @@ int main(int argc, char **argv)
         fail_usage("-g and -v give different tables; choose one");
     if (is_by_reason && chosen.to_full_display)
         fail_usage("-g reason has Perfetto's own interval; leave out --full");
-    Source *source = import_open(files);
+    InstrumentsTables tables = {0};
+    Source *source = import_open_either(files, &tables);
+    if (!source) {
+        if (is_by_reason || chosen.to_full_display)
+            fail("%s is for Android; Instruments ends a launch at its first frame, so leave it out",
+                 is_by_reason ? "-g reason" : "--full");
+        (view ? apple_startblame_stacks : apple_startblame)(tables, chosen);
+        return tsv_finish();
+    }
     Timeline *timeline = timeline_load(source, android_request(ANDROID_BLAME_KINDS));
     if (is_by_reason)
         startblame_write_reasons(timeline, chosen);

@@ -1,5 +1,6 @@
 #include "android/startsum.h"
 
+#include "apple/answers.h"
 #include "import/import.h"
 #include "tsv/writer.h"
 
@@ -18,7 +19,12 @@ int main(int argc, char **argv)
         .example = "startsum trace.pftrace",
         .options = options,
     };
-    Source *source = import_open(cli_parse(&cli, argc, argv));
+    InstrumentsTables tables = {0};
+    Source *source = import_open_either(cli_parse(&cli, argc, argv), &tables);
+    if (!source) {
+        apple_startsum(tables, process);
+        return tsv_finish();
+    }
     Timeline *timeline = timeline_load(source, startsum_request());
     startsum_write(timeline, process);
     timeline_free(timeline);

@@ -2,9 +2,7 @@
 #ifndef ANDROID_HANGBLAME_H
 #define ANDROID_HANGBLAME_H
 
-#include "blame/evidence.h"
-
-#define HANGBLAME_COLUMNS "ts dur_ms process thread type " EVIDENCE_COLUMNS " tid slice_ts"
+#include "blame/tables.h"
 
 #define HANGBLAME_LEAST_NS (250 * NS_PER_MS)
 

@@ -2,9 +2,8 @@
 #ifndef ANDROID_STARTSUM_H
 #define ANDROID_STARTSUM_H
 
+#include "blame/tables.h"
 #include "timeline/load.h"
-
-#define STARTSUM_COLUMNS "package type ttid_ms ttfd_ms ts pid"
 
 // What to load. A table of slices alone will do.
 TimelineRequest startsum_request(void);

@@ -6,6 +6,7 @@
 #include "import/container.h"
 #include "import/table.h"
 #include "xctrace/export.h"
+#include "xctrace/toc.h"
 
 typedef struct {
     Words files;
@@ -66,4 +67,47 @@ Source *import_open(Words files)
         return open_traces((TraceFiles){files, first, false}, (StoredSourceOptions){0});
     input_refuse_cut(first);
     return table_source_open(tsv_open_input(first, files, as_table));
+}
+
+static Input *as_table_or_runs(Input *input)
+{
+    return sniff(input) == FORMAT_XCTRACE_TOC ? toc_open_runs(input) : as_table(input);
+}
+
+// Its kind is INSTRUMENTS_NONE if it is a table from elsewhere, which goes on in `files`.
+static InstrumentsTable open_table(Input *input, Words files)
+{
+    input_refuse_cut(input);
+    ExportHead head = export_peek(input);
+    InstrumentsTable table = {.kind = INSTRUMENTS_ABSENT, .file = input->name, .run = head.run};
+    if (head.is_absent) {
+        input_close(input);
+        return table;
+    }
+    bool is_export = export_is_in(input);
+    table.reader = tsv_open_input(input, files, as_table_or_runs);
+    table.kind = instruments_kind(table.reader, is_export ? head.schema : NULL);
+    if (table.kind != INSTRUMENTS_NONE)
+        tsv_end_with_this_file(table.reader);
+    return table;
+}
+
+Source *import_open_either(Words files, InstrumentsTables *tables)
+{
+    Input *first = open_file(files, 0);
+    if (container_takes(sniff(first)))
+        return open_traces((TraceFiles){files, first, false}, (StoredSourceOptions){0});
+    InstrumentsTable table = open_table(first, files);
+    if (table.kind == INSTRUMENTS_NONE)
+        return table_source_open(table.reader);
+    ARRAY_PUSH(tables, table);
+    for (size_t i = 1; i < files.count; i++) {
+        Input *input = open_file(files, i);
+        if (container_takes(sniff(input)) ||
+            (table = open_table(input, files)).kind == INSTRUMENTS_NONE)
+            fail("%s: this is not from Instruments, as %s is; give the exports of one run",
+                 files.items[i], tables->items[0].file);
+        ARRAY_PUSH(tables, table);
+    }
+    return NULL;
 }

@@ -1,6 +1,7 @@
 #include "import/table.h"
 
 #include "base/map.h"
+#include "trace/instruments.h"
 #include "tsv/number.h"
 #include "tsv/stack_columns.h"
 
@@ -404,6 +405,8 @@ static void start(Source *source)
     TableSource *from = (TableSource *)source;
     find_columns(from);
     if (!source_has(source, COLUMN_KIND)) {
+        if (!((ONLY(SAMPLE) | ONLY(GPU)) >> source->request.only_kind & 1))
+            instruments_refuse(from->table);
         if (!source->request.only_kind)
             require(source, "kind", "give a trace, or what pftrace2tsv makes of it without -c");
         from->only_kind = source->request.only_kind;

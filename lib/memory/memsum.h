@@ -9,6 +9,9 @@
 // The counter that the Android runtime writes, in KiB.
 #define JAVA_HEAP_COUNTER "Heap size (KB)"
 
+// What Apple's systems limit: the dirty and the compressed pages, in bytes.
+#define FOOTPRINT_COUNTER "mem.footprint"
+
 #define BYTES_PER_MIB (1024.0 * 1024.0)
 
 typedef struct {

@@ -17,6 +17,7 @@ static const struct {
     {"swap", "mem.swap", 1},
     {"java_heap", JAVA_HEAP_COUNTER, 1024},
     {"gpu", "GPU Memory", 1},
+    {"footprint", FOOTPRINT_COUNTER, 1},
 };
 
 enum { MEASURE_COUNT = COUNT_OF(measures) };

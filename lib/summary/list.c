@@ -6,6 +6,7 @@
 #include "android/names.h"
 #include "android/startblame.h"
 #include "android/startsum.h"
+#include "apple/answers.h"
 #include "blame/sliceblame.h"
 #include "blame/waitsum.h"
 #include "gpu/gpuagg.h"
@@ -127,6 +128,71 @@ static void write_stacks(const SummaryInput *input)
                  (StacksumOptions){(StacksumView)input->variant, .samples = samples});
 }
 
+static InstrumentsTables open_exports(const SummaryInput *input)
+{
+    InstrumentsTables tables = {0};
+    if (import_open_either(input->exports, &tables))
+        fail("%s: this is no Instruments export; export it with xct-export", *input->exports.items);
+    return tables;
+}
+
+static void write_apple_impact(const SummaryInput *input)
+{
+    apple_railsum(open_exports(input), (RailsumOptions){0});
+}
+
+static void write_apple_memory(const SummaryInput *input)
+{
+    apple_memsum(open_exports(input), (MemsumOptions){0});
+}
+
+static void write_apple_start(const SummaryInput *input)
+{
+    apple_startsum(open_exports(input), NULL);
+}
+
+static void write_apple_launch(const SummaryInput *input)
+{
+    apple_startblame(open_exports(input), (StartblameOptions){0});
+}
+
+static void write_apple_frames(const SummaryInput *input)
+{
+    apple_janksum(open_exports(input), (JanksumOptions){0});
+}
+
+static void write_apple_causes(const SummaryInput *input)
+{
+    apple_jankblame_causes(open_exports(input), (JankblameOptions){0});
+}
+
+static void write_apple_jank(const SummaryInput *input)
+{
+    apple_jankblame(open_exports(input), (JankblameOptions){0});
+}
+
+static void write_apple_hangs(const SummaryInput *input)
+{
+    apple_hangblame(open_exports(input), NULL, 0);
+}
+
+static void write_apple_slices(const SummaryInput *input)
+{
+    apple_slicesum(open_exports(input), (SlicesumOptions){0});
+}
+
+// The table of contents goes with any export, since it shows one that is of another run.
+#define OF_EXPORTS(writer, own, others)                                                            \
+    .from_exports = (writer), .schemas = (own), .joined = "toc" others
+
+#define THREAD_SCHEMAS " time-profile thread-state"
+#define SIGNPOST_SCHEMAS SCHEMAS_OF_INTERVALS " os-signpost"
+#define IMPACT_SCHEMAS "ProcessSubsystemPowerImpact SystemPowerLevel"
+
+#define OF_HITCHES(writer)                                                                         \
+    OF_EXPORTS(writer, SCHEMAS_OF_HITCHES,                                                         \
+               " hitches-frame-lifetimes potential-hangs" THREAD_SCHEMAS)
+
 #define OF_RAILS(group)                                                                            \
     .from_trace = write_rails, .variant = (group), .key = "name",                                  \
     .signature = "name samples seconds energy_mj avg_mw",                                          \
@@ -167,25 +233,35 @@ const Summary summary_list[] = {
      RAILSUM_COLUMNS " avg_ma charge_mah", OF_RAILS(RAILSUM_BATTERY), .title = "battery gauge",
      .kept = "avg_mw avg_ma"},
 
+    {"impact", "railsum", "What did the app cost in power, by Instruments' measure?",
+     RAILSUM_COLUMNS APPLE_IMPACT_COLUMNS,
+     OF_EXPORTS(write_apple_impact, IMPACT_SCHEMAS, " " IMPACT_SCHEMAS),
+     .signature = "name samples seconds energy_mj avg_mw process value unit",
+     .shown = "process name value unit", .key = "process name", .measures = "value",
+     .title = "power impact", .kept = "value"},
+
     {"freq", "freqsum", "How fast did the clocks run?", FREQSUM_COLUMNS, .from_trace = write_freq,
      .signature = "name cpu state time_ms", .key = "name cpu state", .measures = "time_ms",
      .is_additive = true, .title = "clock, CPU and state"},
 
     {"memory", "memsum", "How much memory did it take?", MEMSUM_COLUMNS, .from_trace = write_memory,
-     .takes_process = true, .shown = "process measure last_mib peak_mib growth_mib"},
+     OF_EXPORTS(write_apple_memory, SCHEMAS_OF_MEMORY, ""), .takes_process = true,
+     .shown = "process measure last_mib peak_mib growth_mib"},
 
     {"start", "startsum", "How long did launches take?", STARTSUM_COLUMNS, OF_TIMELINE(write_start),
-     .signature = "package type ttid_ms", .shown = "package type ttid_ms ttfd_ms",
-     .key = "package type", .measures = "ttid_ms ttfd_ms", .title = "launch",
-     .kept = "ttid_ms ttfd_ms", .headlines = "ttid_ms ttfd_ms"},
+     OF_EXPORTS(write_apple_start, "life-cycle-period", ""), .signature = "package type ttid_ms",
+     .shown = "package type ttid_ms ttfd_ms", .key = "package type", .measures = "ttid_ms ttfd_ms",
+     .title = "launch", .kept = "ttid_ms ttfd_ms", .headlines = "ttid_ms ttfd_ms"},
 
     {"launch", "startblame", "Why did launches take that long?", STARTBLAME_COLUMNS,
-     OF_TIMELINE(write_launch), .after = "start", .signature = "package type time_ms share_pct ts",
+     OF_TIMELINE(write_launch), OF_EXPORTS(write_apple_launch, "life-cycle-period", THREAD_SCHEMAS),
+     .after = "start", .signature = "package type time_ms share_pct ts",
      .shown = "phase slice cause culprit time_ms",
      .key = "package type phase slice cause culprit reason", .measures = "time_ms",
      .is_additive = true},
 
     {"frames", "janksum", "How smooth was it?", JANKSUM_COLUMNS, OF_TIMELINE(write_frames),
+     OF_EXPORTS(write_apple_frames, SCHEMAS_OF_HITCHES, " hitches-frame-lifetimes"),
      .signature = "process frames janky jank_pct",
      .shown = "process frames janky cpu_p50_ms cpu_p90_ms", .key = "process",
      .measures = "cpu_p50_ms cpu_p90_ms cpu_p99_ms overrun_p50_ms overrun_p90_ms overrun_p99_ms "
@@ -200,12 +276,12 @@ const Summary summary_list[] = {
      .measures = "cpu_ms dur_ms overrun_ms"},
 
     {"causes", "jankblame -g cause", "Which causes of jank cost most?", JANKBLAME_CAUSE_COLUMNS,
-     OF_TIMELINE(write_causes), .after = "frames", .signature = "cause frames",
-     .key = "process cause slice culprit", .measures = "frames overrun_ms", .is_additive = true,
-     .title = "cause of jank"},
+     OF_TIMELINE(write_causes), OF_HITCHES(write_apple_causes), .after = "frames",
+     .signature = "cause frames", .key = "process cause slice culprit",
+     .measures = "frames overrun_ms", .is_additive = true, .title = "cause of jank"},
 
     {"jank", "jankblame", "Why were frames late?", JANKBLAME_COLUMNS, OF_TIMELINE(write_jank),
-     .after = "frames", .signature = "frame process cause evidence",
+     OF_HITCHES(write_apple_jank), .after = "frames", .signature = "frame process cause evidence",
      .shown = "frame overrun_ms cause evidence", .key = "process cause", .measures = "overrun_ms",
      .is_additive = true},
 
@@ -220,12 +296,15 @@ const Summary summary_list[] = {
      .is_additive = true},
 
     {"hangs", "hangblame", "When did an app not answer, and why?", HANGBLAME_COLUMNS,
-     OF_TIMELINE(write_hangs), .signature = "dur_ms process thread type cause evidence",
+     OF_TIMELINE(write_hangs), OF_EXPORTS(write_apple_hangs, "potential-hangs", THREAD_SCHEMAS),
+     .signature = "dur_ms process thread type cause evidence",
      .shown = "dur_ms type cause evidence", .key = "process type cause", .measures = "dur_ms",
      .is_additive = true},
 
     {"slices", "slicesum", "Which slices took the time?", SLICESUM_COLUMNS,
-     OF_TIMELINE(write_slices), .signature = "slice count total_ms self_ms",
+     OF_TIMELINE(write_slices),
+     OF_EXPORTS(write_apple_slices, SIGNPOST_SCHEMAS, " " SIGNPOST_SCHEMAS),
+     .signature = "slice count total_ms self_ms",
      .shown = "thread slice count total_ms self_ms p90_ms", .key = "process thread slice",
      .measures = "total_ms self_ms p50_ms p90_ms count"},
 

@@ -98,7 +98,8 @@ static Words choose_exports(const RunExports *exports, const Summary *summary)
         if (text_lists(summary->schemas, text_of(exports->items[i].schema)))
             chosen.items[chosen.count++] = exports->items[i].path;
     for (size_t i = 0; i < exports->count && summary->joined && chosen.count > 0; i++)
-        if (text_lists(summary->joined, text_of(exports->items[i].schema)))
+        if (text_lists(summary->joined, text_of(exports->items[i].schema)) &&
+            exports->items[i].path != chosen.items[0])
             chosen.items[chosen.count++] = exports->items[i].path;
     return chosen;
 }

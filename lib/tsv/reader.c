@@ -207,6 +207,12 @@ TsvReader *tsv_open_temporary(int descriptor, const char *name)
     return tsv_open_input(input_from_descriptor(name, dup(descriptor)), (Words){0}, NULL);
 }
 
+void tsv_end_with_this_file(TsvReader *table)
+{
+    TableReader *reader = (TableReader *)table;
+    reader->files.count = MIN(reader->files.count, reader->next_file);
+}
+
 void tsv_close(TsvReader *table)
 {
     TableReader *reader = (TableReader *)table;

@@ -41,6 +41,9 @@ TsvReader *tsv_open_temporary(int descriptor, const char *name);
 // `convert` is given each file, and may put a layer over it.
 TsvReader *tsv_open_input(Input *first, Words files, Input *(*convert)(Input *input));
 
+// Leaves the later files to the caller.
+void tsv_end_with_this_file(TsvReader *table);
+
 void tsv_close(TsvReader *table);
 
 // The current file and line, for messages.

@@ -3,13 +3,17 @@
 #include "xctrace/export.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/decompress.h"
+#include "base/parse.h"
 #include "base/sniff.h"
 #include "xctrace/resolve.h"
 #include "xctrace/rows.h"
 #include "xctrace/schemaless.h"
 #include "xctrace/xml.h"
+
+#define NO_TABLE "the export holds no table"
 
 typedef struct {
     Input input;
@@ -139,8 +143,7 @@ static void end_document(Export *export)
 {
     export->reader = NULL;
     if (export->node_count == export->earlier_nodes)
-        fail("%s: the export holds no table, so its xpath matched nothing; list the tables with "
-             "xctoc",
+        fail("%s: " NO_TABLE ", so its xpath matched nothing; list the tables with xctoc",
              export->record.file);
     if (export->later.count > 0) {
         input_close(export->input.source);
@@ -202,6 +205,29 @@ bool export_is_in(Input *input)
 {
     Text head = text_head(input_peek(input, XML_MAX_PREAMBLE_SIZE), XML_MAX_PREAMBLE_SIZE);
     return text_contains(head, "\n<trace-query-result") || sniff(input) == FORMAT_XCTRACE_EXPORT;
+}
+
+// What follows the first `opener`, up to `closer`.
+static Text text_between(Text text, const char *opener, const char *closer)
+{
+    text = text_from(text_from(text, text_find(text, opener)), strlen(opener));
+    return text_head(text, text_find(text, closer));
+}
+
+ExportHead export_peek(Input *input)
+{
+    Text start = text_head(input_peek(input, XML_MAX_PREAMBLE_SIZE), XML_MAX_PREAMBLE_SIZE);
+    ExportHead head = {.is_absent =
+                           sniff(input) == FORMAT_FAILURE && text_contains(start, NO_TABLE)};
+    if (!export_is_in(input))
+        return head;
+    Text schema = text_between(text_between(start, "<schema ", ">"), "name=\"", "\"");
+    snprintf(head.schema, sizeof head.schema, "%.*s", TEXT_ARGS(schema));
+    parse_int(text_between(text_between(start, "<node ", ">"), "/run[", "]"), &head.run);
+    head.is_absent = !text_contains(start, "<schema") && !text_contains(start, "<row") &&
+                     (text_contains(start, "</trace-query-result>") ||
+                      text_is(text_trim(text_between(start, "<trace-query-result", ">")), "/"));
+    return head;
 }
 
 Input *export_open(Input *first, Words later, ExportOptions options)

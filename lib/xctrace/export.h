@@ -20,6 +20,16 @@ typedef struct {
 // Whether an export starts here, or after what xctrace printed first.
 bool export_is_in(Input *input);
 
+// What the start of an export says of it.
+typedef struct {
+    char schema[64]; // empty if it has none
+    int64_t run;     // its position among the runs of the trace, from 1; or 0
+    bool is_absent;  // the run has no such table
+} ExportHead;
+
+// It also knows an absent table by the line with which xct2tsv fails on it.
+ExportHead export_peek(Input *input);
+
 // The table's text, as a layer over the unpacked document `first`. The documents in `later` follow.
 Input *export_open(Input *first, Words later, ExportOptions options);
 

@@ -1,7 +1,10 @@
 #include "xctrace/toc.h"
 
+#include <inttypes.h>
+
 #include "base/decompress.h"
 #include "base/parse.h"
+#include "tsv/escape.h"
 #include "tsv/selector.h"
 #include "tsv/writer.h"
 #include "xctrace/xml.h"
@@ -10,7 +13,7 @@ typedef struct {
     TocOptions options;
     Selector schemas;
     Record record;
-    Buffer xpath, text;
+    Buffer xpath, text, lines;
     int64_t run;
     bool has_header;
 } Toc;
@@ -22,9 +25,15 @@ typedef struct {
 static void start_row(Toc *toc, const char *header)
 {
     if (!toc->has_header)
-        tsv_write_header(header);
+        buffer_printf(&toc->lines, "%s\n", header);
     toc->has_header = true;
-    tsv_put_int(toc->run);
+    buffer_printf(&toc->lines, "%" PRId64, toc->run);
+}
+
+static void put(Toc *toc, Text raw)
+{
+    buffer_append_char(&toc->lines, '\t');
+    tsv_escape(&toc->lines, raw);
 }
 
 static int compare_pairs(const void *a, const void *b)
@@ -57,11 +66,11 @@ static void write_entry(Toc *toc, const Element *element, const char *key)
     if (!selector_matches(&toc->schemas, schema, SELECTOR_NO_ID))
         return;
     append_attributes(toc, element, key);
-    start_row(toc, "run schema xpath attributes");
-    tsv_put_text(schema);
-    tsv_put_text(buffer_text(&toc->xpath));
-    tsv_put_text(buffer_text(&toc->text));
-    tsv_end_row();
+    start_row(toc, "run\tschema\txpath\tattributes");
+    put(toc, schema);
+    put(toc, buffer_text(&toc->xpath));
+    put(toc, buffer_text(&toc->text));
+    buffer_append_char(&toc->lines, '\n');
 }
 
 // Schemas repeat, and one table's attributes can be a subset of another's: only a position is sure.
@@ -142,10 +151,9 @@ static void put_duration(Toc *toc, Text seconds)
     toc->text.size = 0;
     buffer_printf(&toc->text, "%.*ss", TEXT_ARGS(seconds));
     int64_t ns;
+    put(toc, TEXT(""));
     if (parse_duration(buffer_text(&toc->text), &ns))
-        tsv_put_int(ns);
-    else
-        tsv_put_empty();
+        buffer_printf(&toc->lines, "%" PRId64, ns);
 }
 
 static void describe_run(Toc *toc, const Element *run)
@@ -158,17 +166,16 @@ static void describe_run(Toc *toc, const Element *run)
     const Element *target = record_child(record, info, "target");
     const Element *summary = record_child(record, info, "summary");
     const Element *process = record_child(record, target, "process");
-    start_row(toc, "run device model platform os_version target pid dur seconds start_date "
-                   "end_reason template instruments_version");
+    start_row(toc, "run\tdevice\tmodel\tplatform\tos_version\ttarget\tpid\tdur\tseconds\t"
+                   "start_date\tend_reason\ttemplate\tinstruments_version");
     for (size_t i = 0; i < COUNT_OF(of_device); i++)
-        tsv_put_text(
-            record_attribute(record, record_child(record, target, "device"), of_device[i]));
-    tsv_put_text(record_attribute(record, process, "name"));
-    tsv_put_text(record_attribute(record, process, "pid"));
+        put(toc, record_attribute(record, record_child(record, target, "device"), of_device[i]));
+    put(toc, record_attribute(record, process, "name"));
+    put(toc, record_attribute(record, process, "pid"));
     put_duration(toc, record_child_text(record, summary, "duration"));
     for (size_t i = 0; i < COUNT_OF(of_summary); i++)
-        tsv_put_text(record_child_text(record, summary, of_summary[i]));
-    tsv_end_row();
+        put(toc, record_child_text(record, summary, of_summary[i]));
+    buffer_append_char(&toc->lines, '\n');
 }
 
 static void take_run(void *context, const Element *run)
@@ -194,27 +201,68 @@ static void take_run(void *context, const Element *run)
     }
 }
 
-void toc_write(Words files, TocOptions options)
+// Each run is written as soon as it is read.
+static void write_run(void *context, const Element *run)
+{
+    Toc *toc = context;
+    bool had_header = toc->has_header;
+    take_run(toc, run);
+    if (toc->has_header && !had_header)
+        tsv_begin();
+    tsv_write_bytes(buffer_text(&toc->lines));
+    toc->lines.size = 0;
+}
+
+static Toc start(TocOptions options)
 {
     Toc toc = {.options = options, .schemas = selector_make("schema", options.schema)};
     record_init(&toc.record);
+    return toc;
+}
+
+static void read_document(Toc *toc, Input *input, void (*take)(void *toc, const Element *run))
+{
     XmlClient client = {.root = "trace-toc",
                         .wanted = "an Instruments table of contents",
                         .record_depth = 1,
-                        .take = take_run,
-                        .context = &toc};
+                        .take = take,
+                        .context = toc};
+    for (XmlReader *reader = xml_open(input, &client, &toc->record); xml_step(reader);)
+        continue;
+}
+
+// The caller frees the table's text.
+static Buffer finish(Toc *toc)
+{
+    if (intern_count(&toc->schemas.names) > 0)
+        selector_require_match(&toc->schemas);
+    if (!toc->has_header)
+        fail("%s: the trace has no run with a table; record it again", toc->record.file);
+    selector_free(&toc->schemas);
+    record_free(&toc->record);
+    buffer_free(&toc->xpath);
+    buffer_free(&toc->text);
+    return toc->lines;
+}
+
+void toc_write(Words files, TocOptions options)
+{
+    Toc toc = start(options);
     for (size_t i = 0; i < MAX(files.count, 1); i++) {
         Input *input = decompress_if_packed(input_open(files.count ? files.items[i] : NULL));
-        for (XmlReader *reader = xml_open(input, &client, &toc.record); xml_step(reader);)
-            continue;
+        read_document(&toc, input, write_run);
         input_close(input);
     }
-    if (intern_count(&toc.schemas.names) > 0)
-        selector_require_match(&toc.schemas);
-    if (!toc.has_header)
-        fail("%s: the trace has no run with a table; record it again", toc.record.file);
-    selector_free(&toc.schemas);
-    record_free(&toc.record);
-    buffer_free(&toc.xpath);
-    buffer_free(&toc.text);
+    Buffer lines = finish(&toc);
+    buffer_free(&lines);
+}
+
+Input *toc_open_runs(Input *document)
+{
+    Toc toc = start((TocOptions){.describes_runs = true});
+    read_document(&toc, document, take_run);
+    Input *table = input_new_layer(document, sizeof *table, NULL);
+    table->ahead = finish(&toc);
+    table->ended = table->is_converted = true;
+    return table;
 }

@@ -52,6 +52,6 @@ class WrongInputTest(CommandTest):
 
     def test_the_table_of_the_other_reader(self):
         profile = self.succeeds("xct2tsv", DEMO / "time-profile.xml").bytes
-        self.check(TABLE_READERS[:-2], profile, "pftrace2tsv|column|GPU")
+        self.check(TABLE_READERS[:-2], profile, "stacksum|gpu-counter-value")
         trace = self.succeeds("pftrace2tsv", DEMO / "trace.pftrace").bytes
         self.check(["gpuagg", "stacksum"], trace, "gpu.counters|linux.perf")
