@@ -45,9 +45,7 @@ tabtrace_summary = $(eval .PRECIOUS: %.$1.tsv) $(if $(filter worst,$1),,\
 	$(foreach suffix,$(tabtrace_traces),$(eval $(call tabtrace_rule,$1,$(suffix),$(tabtrace_reader)$2))) \
 	$(foreach schema,$(filter-out gpu-counter-value,$3),\
 	$(eval $(call tabtrace_rule,$1,$(schema).xml,xct2tsv | $2))))
-tabtrace_reader = $(if $(filter stacksum,$2),pftrace2tsv -k $$(tabtrace_samples) | c++filt -n | )$(if \
-	$(filter gpuagg,$2),pftrace2tsv -k gpu | )
-tabtrace_samples := meta,loss,sample
+tabtrace_reader = $(if $(filter gpuagg,$2),pftrace2tsv -k gpu | )
 tabtrace_list = NR > 1 { printf "$$(call tabtrace_summary,%s,%s,%s)", $$1, \
 	$$2 ($$3 ? " $$$$(tabtrace_process)" : ""), $$4 }
 $(eval $(shell $(tabtrace_path) tracesum --list | awk -F '\t' '$(tabtrace_list)'))

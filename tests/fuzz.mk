@@ -13,7 +13,8 @@ SANDBOXED = -D_exit=sandbox_exit -Dcalloc=sandbox_calloc -Drealloc=sandbox_reall
 	-Dmain=main_$(subst -,_,$(basename $(notdir $<)))
 SEED_TESTS := pftrace_files pftrace_json pftrace_kernel pftrace_packets pftrace_profiles \
 	pftrace_text xct2tsv xctoc freqsum \
-	gpuagg jankblame janksum memsum railblame railsum stacksum startsum tsv_reader tsvcheck tsvcmp
+	gpuagg jankblame janksum memsum railblame railsum stacksum stacksum_kinds stacksum_names \
+	startsum tsv_reader tsvcheck tsvcmp
 
 .PHONY: fuzz fuzzer $(FUZZ_TARGETS:%=fuzz-%)
 

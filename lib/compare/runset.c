@@ -1,5 +1,6 @@
 #include "compare/runset.h"
 
+#include "stack/demangle.h"
 #include "table/rounding.h"
 
 typedef struct {
@@ -32,7 +33,9 @@ static KeyedRows rows_by_key(RunSet *set, const Sheet *run)
     for (size_t row = 0; row < run->row_count; row++) {
         key.size = 0;
         for (size_t i = 0; i < intern_count(names); i++) {
-            buffer_append(&key, sheet_cell(run, row, columns[i])->text);
+            bool has_symbols = text_lists("symbol stack", intern_text(names, (uint32_t)i));
+            (has_symbols ? demangle_only_hashed
+                         : buffer_append)(&key, sheet_cell(run, row, columns[i])->text);
             buffer_append_char(&key, '\t');
         }
         ARRAY_PUSH(&rows, (KeyedRow){intern_add(&set->keys, buffer_text(&key)), row});

@@ -67,6 +67,8 @@ static Text without_clang_hash(Text symbol)
         if (parse_uint(text_head(text_from(text_from(symbol, at), strlen(marks[i])), 1), &digit))
             symbol.size = at;
     }
+    if (text_ends_with(symbol, " [clone ")) // as c++filt shows them
+        symbol.size -= strlen(" [clone ");
     Text tail = text_after_last(symbol, '$');
     uint64_t half;
     if (tail.size == CFI_HASH_SIZE && tail.size < symbol.size &&
@@ -103,13 +105,34 @@ void demangle_symbol(Buffer *out, Text symbol)
     buffer_free(&name);
 }
 
-void demangle_stack(Buffer *out, Text stack)
+// A mangled name of Rust ends in "17h", 16 hex digits and "E", or has its hashes inside.
+static void demangle_if_hashed(Buffer *out, Text symbol)
+{
+    enum { RUST_HASH_SIZE = 20 };
+    Text tail = text_from(symbol, symbol.size - MIN(symbol.size, RUST_HASH_SIZE));
+    bool has_hash = rust_hash_size(symbol) > 0 || without_clang_hash(symbol).size < symbol.size ||
+                    text_starts_with(tail, "17h") || text_starts_with(symbol, "_R") ||
+                    text_starts_with(symbol, "__R");
+    (has_hash ? demangle_symbol : buffer_append)(out, symbol);
+}
+
+static void append_frames(Buffer *out, Text stack, void (*append)(Buffer *out, Text symbol))
 {
     for (Text frame; text_split(&stack, ';', &frame);) {
         Text symbol = frame_split(frame).symbol;
         buffer_append(out, text_head(frame, frame.size - symbol.size));
-        demangle_symbol(out, symbol);
+        append(out, symbol);
         if (stack.data)
             buffer_append_char(out, ';');
     }
+}
+
+void demangle_stack(Buffer *out, Text stack)
+{
+    append_frames(out, stack, demangle_symbol);
+}
+
+void demangle_only_hashed(Buffer *out, Text stack)
+{
+    append_frames(out, stack, demangle_if_hashed);
 }

@@ -11,4 +11,7 @@ void demangle_symbol(Buffer *out, Text symbol);
 // The same for each frame of a stack, or for one frame. The libraries stay.
 void demangle_stack(Buffer *out, Text stack);
 
+// The same, but a name with no hash stays as it is. The names of two builds are then equal.
+void demangle_only_hashed(Buffer *out, Text stack);
+
 #endif

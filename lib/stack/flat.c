@@ -7,12 +7,16 @@ static LocationWeight *add_up(const Profile *profile)
 {
     const CallNode *nodes = profile->tree.nodes.items;
     LocationWeight *entries = memory_zeroed(profile->locations.count, sizeof *entries);
+    bool ranks_callers = profile->samples->kind == SAMPLES_OF_HEAP;
     for (uint32_t leaf = 1; leaf < profile->tree.nodes.count; leaf++) {
         int64_t weight = nodes[leaf].self;
         entries[nodes[leaf].location].is_reached = true;
         entries[nodes[leaf].location].self += weight;
+        uint32_t nearness = UINT32_MAX;
         for (uint32_t at = leaf; weight > 0 && at != CALLTREE_ROOT; at = nodes[at].parent) {
             LocationWeight *entry = &entries[nodes[at].location];
+            entry->nearness = ranks_callers ? MAX(entry->nearness, nearness) : 0;
+            nearness--;
             entry->total += entry->last_leaf != leaf ? weight : 0;
             entry->last_leaf = leaf;
         }
@@ -28,8 +32,10 @@ static int compare_entries(const void *first, const void *second)
     const LocationWeight *b = second;
     if (a->self != b->self)
         return COMPARE(b->self, a->self);
-    return a->total != b->total ? COMPARE(b->total, a->total)
-                                : profile_compare_locations(a->location, b->location);
+    if (a->total != b->total)
+        return COMPARE(b->total, a->total);
+    return a->nearness != b->nearness ? COMPARE(b->nearness, a->nearness)
+                                      : profile_compare_locations(a->location, b->location);
 }
 
 // "file:line" as two fields.
@@ -43,12 +49,12 @@ static void put_source(Text source)
 static void write_entry(const Profile *profile, const LocationWeight *entry)
 {
     const Location *location = entry->location;
-    bool has_total = profile->granularity != BY_ADDRESS;
+    bool has_total = profile->options.granularity != BY_ADDRESS;
     frame_put_part(location->frame.symbol);
     frame_put_part(location->frame.library);
-    if (profile->granularity == BY_ADDRESS)
+    if (profile->options.granularity == BY_ADDRESS)
         tsv_put_cell(location->addr);
-    if (profile->granularity != BY_FRAME)
+    if (profile->options.granularity != BY_FRAME)
         put_source(location->source);
     tsv_put_int(entry->self);
     if (has_total)
@@ -57,7 +63,7 @@ static void write_entry(const Profile *profile, const LocationWeight *entry)
     if (has_total)
         tsv_put_fixed(view_pct(profile, entry->total), VIEW_PCT_DECIMALS);
     tsv_put_cell(buffer_text(&profile->samples->unit));
-    if (profile->granularity == BY_ADDRESS) {
+    if (profile->options.granularity == BY_ADDRESS) {
         tsv_put_cell(location->offset);
         tsv_put_cell(location->binary);
     }
@@ -67,7 +73,8 @@ static void write_entry(const Profile *profile, const LocationWeight *entry)
 // With a focus, lines and addresses are those of that function alone.
 static bool is_listed(const Profile *profile, const Location *location)
 {
-    return profile->granularity == BY_FRAME || !profile->focus.pattern || location->is_focus;
+    return profile->options.granularity == BY_FRAME || !profile->options.focus ||
+           location->is_focus;
 }
 
 static void require_detail(const Profile *profile)
@@ -75,11 +82,11 @@ static void require_detail(const Profile *profile)
     for (size_t i = 0; i < profile->locations.count; i++) {
         const Location *location = &profile->locations.items[i];
         if (is_listed(profile, location) &&
-            (profile->granularity == BY_LINE ? location->source : location->addr).size > 0)
+            (profile->options.granularity == BY_LINE ? location->source : location->addr).size > 0)
             return;
     }
     fail("%s: %s", profile->samples->source->name,
-         profile->granularity == BY_LINE
+         profile->options.granularity == BY_LINE
              ? "these samples have no source lines; record a build with debug information, or "
                "pipe them through xct-symbolize"
              : "these samples have no addresses; keep the column stack_addr in the table");
@@ -87,7 +94,7 @@ static void require_detail(const Profile *profile)
 
 LocationWeights view_rank_locations(const Profile *profile)
 {
-    if (profile->granularity != BY_FRAME)
+    if (profile->options.granularity != BY_FRAME)
         require_detail(profile);
     LocationWeights entries = {add_up(profile), 0, profile->locations.count};
     for (size_t i = 0; i < profile->locations.count; i++)
@@ -105,7 +112,7 @@ void view_flat(const Profile *profile, double min_pct)
         [BY_ADDRESS] = "symbol library addr file line self self_pct unit offset binary",
     };
     LocationWeights entries = view_rank_locations(profile);
-    tsv_write_header(headers[profile->granularity]);
+    tsv_write_header(headers[profile->options.granularity]);
     for (size_t i = 0; i < entries.count; i++)
         if (!(view_pct(profile, entries.items[i].total) < min_pct))
             write_entry(profile, &entries.items[i]);

@@ -7,7 +7,7 @@
 
 SourceLine frame_split_source(Text source)
 {
-    Text digits = frame_after_last(source, ':');
+    Text digits = text_after_last(source, ':');
     uint64_t line;
     if (digits.size == source.size || !parse_uint(digits, &line) || line > INT64_MAX)
         return (SourceLine){source, FRAME_NO_LINE};

@@ -20,19 +20,10 @@ static inline StackFrame frame_split(Text frame)
     return (StackFrame){text_head(frame, size), text_from(frame, size + 1)};
 }
 
-// What follows the last `separator`, or all of the text.
-static inline Text frame_after_last(Text text, char separator)
-{
-    size_t start = text.size;
-    while (start > 0 && text.data[start - 1] != separator)
-        start--;
-    return text_from(text, start);
-}
-
 // The last frame of a stack, or the last of its sources.
 static inline Text frame_leaf(Text stack)
 {
-    return frame_after_last(stack, ';');
+    return text_after_last(stack, ';');
 }
 
 enum { FRAME_NO_LINE = -1 };

@@ -27,8 +27,35 @@ static void copy_tree(Profile *profile, const uint32_t *renamed, bool needs_focu
 
 void reshape_from_focus(Profile *profile)
 {
-    if (profile->focus.pattern)
+    if (profile->options.focus)
         copy_tree(profile, NULL, true);
+}
+
+void reshape_without_system(Profile *profile)
+{
+    uint32_t system = profile_add_location(profile, TEXT("(system)"));
+    bool *is_kept = memory_zeroed(profile->locations.count, sizeof *is_kept);
+    for (size_t i = 0; i < profile->locations.count; i++) {
+        const Location *location = &profile->locations.items[i];
+        is_kept[i] = location->is_focus || own_is_frame(&profile->own, location->frame);
+    }
+    CallTree copy = calltree_make();
+    uint32_t *copies = memory_zeroed(profile->tree.nodes.count, sizeof *copies);
+    for (size_t i = 1; i < profile->tree.nodes.count; i++) {
+        CallNode node = profile->tree.nodes.items[i];
+        uint32_t parent = copies[node.parent];
+        copies[i] = is_kept[node.location] ? calltree_child(&copy, parent, node.location) : parent;
+        copy.nodes.items[copies[i]].self += node.self;
+    }
+    int64_t unowned = copy.nodes.items[CALLTREE_ROOT].self;
+    copy.nodes.items[CALLTREE_ROOT].self = 0;
+    if (unowned > 0) {
+        uint32_t node = calltree_child(&copy, CALLTREE_ROOT, system);
+        copy.nodes.items[node].self += unowned;
+    }
+    free(copies);
+    free(is_kept);
+    replace_tree(profile, copy);
 }
 
 void reshape_without_libraries(Profile *profile)
@@ -67,7 +94,7 @@ void reshape_bottom_up(Profile *profile)
         int64_t weight = nodes[leaf].self;
         uint32_t copy = CALLTREE_ROOT;
         for (uint32_t at = leaf; weight > 0 && at != CALLTREE_ROOT; at = nodes[at].parent) {
-            if (copy == CALLTREE_ROOT && profile->focus.pattern &&
+            if (copy == CALLTREE_ROOT && profile->options.focus &&
                 !profile->locations.items[nodes[at].location].is_focus)
                 continue;
             inverse.nodes.items[CALLTREE_ROOT].total += copy == CALLTREE_ROOT ? weight : 0;

@@ -8,6 +8,10 @@
 // Without a focus it does nothing.
 void reshape_from_focus(Profile *profile);
 
+// Drops the frames that are neither the app's own nor the focus. A stack that has no others
+// becomes "(system)".
+void reshape_without_system(Profile *profile);
+
 // Merges the frames that differ only in their library.
 void reshape_without_libraries(Profile *profile);
 

@@ -1,15 +1,19 @@
 #include "stack/stacksum.h"
 
+#include "stack/formats.h"
 #include "stack/reshape.h"
 #include "stack/views.h"
 
-static void write_profile(SampleReader *samples, const StacksumOptions *options)
+static void write_profile(SampleReader *samples, StacksumOptions options)
 {
-    StacksumView view = options->view;
-    Granularity granularity = view == STACKSUM_LINES   ? BY_LINE
-                              : view == STACKSUM_ADDRS ? BY_ADDRESS
-                                                       : BY_FRAME;
-    Profile profile = profile_read(samples, granularity, options->focus);
+    StacksumView view = options.view;
+    bool has_lines = view == STACKSUM_LINES || options.format == STACKSUM_PPROF;
+    options.profile.granularity = has_lines                ? BY_LINE
+                                  : view == STACKSUM_ADDRS ? BY_ADDRESS
+                                                           : BY_FRAME;
+    Profile profile = profile_read(samples, options.profile);
+    if (options.profile.keeps_only_own)
+        reshape_without_system(&profile);
     if (view == STACKSUM_CALLERS) {
         reshape_bottom_up(&profile);
     } else {
@@ -18,12 +22,14 @@ static void write_profile(SampleReader *samples, const StacksumOptions *options)
             reshape_without_libraries(&profile);
         reshape_top_down(&profile);
     }
-    if (view == STACKSUM_FOLDED)
+    if (options.format != STACKSUM_TSV)
+        (options.format == STACKSUM_PPROF ? pprof_write : speedscope_write)(&profile);
+    else if (view == STACKSUM_FOLDED)
         view_folded(&profile);
     else if (view == STACKSUM_TREE || view == STACKSUM_CALLERS)
-        view_outline(&profile, options->min_pct);
+        view_outline(&profile, options.min_pct);
     else
-        view_flat(&profile, options->min_pct);
+        view_flat(&profile, options.min_pct);
     profile_free(&profile);
 }
 
@@ -32,8 +38,8 @@ void stacksum_run(Source *source, StacksumOptions options)
     options.samples.lists_samples = options.view == STACKSUM_CHART;
     SampleReader samples = samples_open(source, options.samples);
     if (options.view == STACKSUM_CHART)
-        view_chart(&samples, options.focus);
+        view_chart(&samples, options.profile);
     else
-        write_profile(&samples, &options);
+        write_profile(&samples, options);
     samples_close(&samples);
 }

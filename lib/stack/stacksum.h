@@ -2,7 +2,7 @@
 #ifndef STACK_STACKSUM_H
 #define STACK_STACKSUM_H
 
-#include "stack/samples.h"
+#include "stack/profile.h"
 
 #define STACKSUM_VIEWS "heavy|tree|callers|folded|lines|addrs|chart"
 typedef enum {
@@ -15,11 +15,15 @@ typedef enum {
     STACKSUM_CHART,
 } StacksumView;
 
+#define STACKSUM_FORMATS "tsv|speedscope|pprof"
+typedef enum { STACKSUM_TSV, STACKSUM_SPEEDSCOPE, STACKSUM_PPROF } StacksumFormat;
+
 typedef struct {
     StacksumView view;
-    const char *focus; // a symbol or glob, or NULL
+    StacksumFormat format;
     double min_pct;
     SampleOptions samples;
+    ProfileOptions profile; // its granularity follows from the view
 } StacksumOptions;
 
 // Reads the samples, and writes the view.

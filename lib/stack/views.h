@@ -12,6 +12,7 @@ typedef struct {
     const Location *location;
     int64_t self, total;
     uint32_t last_leaf; // of the last stack that was added to the total
+    uint32_t nearness;  // to a leaf of a heap profile, so that malloc's caller follows malloc
     bool is_reached;
 } LocationWeight;
 
@@ -29,8 +30,8 @@ void view_outline(const Profile *profile, double min_pct);
 // A row for each stack.
 void view_folded(const Profile *profile);
 
-// A row for each sample whose stack holds `focus`, which may be NULL.
-void view_chart(SampleReader *samples, const char *focus);
+// A row for each sample whose stack holds the focus.
+void view_chart(SampleReader *samples, ProfileOptions options);
 
 // The share of the whole profile. NAN if all its weights are 0.
 static inline double view_pct(const Profile *profile, int64_t weight)

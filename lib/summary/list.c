@@ -17,7 +17,6 @@
 #include "power/railsum.h"
 #include "stack/stacksum.h"
 #include "stack/views.h"
-#include "summary/rows.h"
 #include "summary/worst.h"
 #include "timeline/cpusum.h"
 #include "timeline/slicesum.h"
@@ -121,11 +120,22 @@ static void write_gpu(const SummaryInput *input)
                input->exports.count > 1 ? import_open((Words){paths + 1, 1}) : NULL, 0);
 }
 
+static void write_profile(const SummaryInput *input, SampleKind kind)
+{
+    SampleOptions samples = {kind, .process = input->process, .cpu = SAMPLES_ANY_CPU};
+    stacksum_run(input->source ? input->source : import_open(input->exports),
+                 (StacksumOptions){(StacksumView)input->variant, .samples = samples,
+                                   .profile.demangles = true});
+}
+
 static void write_stacks(const SummaryInput *input)
 {
-    SampleOptions samples = {.process = input->process, .cpu = SAMPLES_ANY_CPU, .to_ns = INT64_MAX};
-    stacksum_run(input->source ? rows_demangled(input->source) : import_open(input->exports),
-                 (StacksumOptions){(StacksumView)input->variant, .samples = samples});
+    write_profile(input, SAMPLES_OF_CPU);
+}
+
+static void write_heap(const SummaryInput *input)
+{
+    write_profile(input, SAMPLES_OF_HEAP);
 }
 
 static InstrumentsTables open_exports(const SummaryInput *input)
@@ -324,17 +334,21 @@ const Summary summary_list[] = {
      .shown = "counter samples mean max p90 unit", .key = "counter", .measures = "mean p90",
      .title = "GPU counter", .kept = "mean"},
 
-    {"heavy", "stacksum", "Where did the CPU time go?", VIEW_HEAVY_COLUMNS,
+    {"heavy", "stacksum -k sample --demangle", "Where did the CPU time go?", VIEW_HEAVY_COLUMNS,
      OF_STACKS(STACKSUM_HEAVY), .signature = "symbol self total",
      .shown = "self_pct total_pct library symbol", .key = "symbol library path file line addr",
      .measures = "self total", .is_additive = true, .title = "function"},
 
-    {"folded", "stacksum -v folded", "Through which calls did it go?", VIEW_FOLDED_COLUMNS,
-     OF_STACKS(STACKSUM_FOLDED), .after = "heavy", .key = "stack", .measures = "weight",
-     .is_additive = true},
+    {"folded", "stacksum -k sample --demangle -v folded", "Through which calls did it go?",
+     VIEW_FOLDED_COLUMNS, OF_STACKS(STACKSUM_FOLDED), .after = "heavy", .key = "stack",
+     .measures = "weight", .is_additive = true},
 
-    {"chart", "stacksum -v chart", "How deep were the stacks over time?", VIEW_CHART_COLUMNS,
-     OF_STACKS(STACKSUM_CHART), .after = "heavy"},
+    {"chart", "stacksum --demangle -v chart", "How deep were the stacks over time?",
+     VIEW_CHART_COLUMNS, OF_STACKS(STACKSUM_CHART), .after = "heavy"},
+
+    {"heap", "stacksum -k alloc --demangle -v folded", "Through which calls was memory kept?",
+     VIEW_FOLDED_COLUMNS, .from_trace = write_heap, .variant = STACKSUM_FOLDED,
+     .takes_process = true, .key = "stack", .measures = "weight", .is_additive = true},
 
     {0},
 };

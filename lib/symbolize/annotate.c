@@ -76,10 +76,10 @@ static void write_listing(Annotation *annotation, const LocationWeights *entries
 void annotate(Annotation *annotation, Source *source)
 {
     SampleOptions options = {.cpu = SAMPLES_ANY_CPU,
-                             .to_ns = INT64_MAX,
                              .takes_all_states = annotation->takes_all_states};
     SampleReader samples = samples_open(source, options);
-    Profile profile = profile_read(&samples, BY_ADDRESS, annotation->symbol);
+    Profile profile =
+        profile_read(&samples, (ProfileOptions){BY_ADDRESS, .focus = annotation->symbol});
     LocationWeights entries = view_rank_locations(&profile);
     annotation->unit = buffer_text(&samples.unit);
     write_listing(annotation, &entries);

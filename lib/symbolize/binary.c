@@ -20,8 +20,8 @@ bool binary_is_file(const char *path)
 static void enter_bundle(Buffer *path, Text bundle)
 {
     size_t size = path->size -= text_ends_with(bundle, "/");
-    Text name = frame_after_last(text_head(bundle, bundle.size - text_ends_with(bundle, "/")), '/');
-    name = text_head(name, name.size - frame_after_last(name, '.').size - 1);
+    Text name = text_after_last(text_head(bundle, bundle.size - text_ends_with(bundle, "/")), '/');
+    name = text_head(name, name.size - text_after_last(name, '.').size - 1);
     buffer_append(path, TEXT("/Contents/Resources/DWARF/"));
     DIR *folder = opendir(buffer_string(path));
     for (struct dirent *entry; folder && (entry = readdir(folder));)

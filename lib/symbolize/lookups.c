@@ -15,7 +15,7 @@ static LoadAddress *load_of(Symbolizer *symbolizer, Text library)
 static Text library_of(Symbolizer *symbolizer, const Binary *binary)
 {
     symbolizer->scratch.size = 0;
-    tsv_escape_frame(&symbolizer->scratch, frame_after_last(text_of(binary->path), '/'));
+    tsv_escape_frame(&symbolizer->scratch, text_after_last(text_of(binary->path), '/'));
     return buffer_text(&symbolizer->scratch);
 }
 

@@ -54,7 +54,7 @@ static const Lookup *find_name(Symbolizer *symbolizer, const Site *site)
 static void append_named(Buffer *stack, Buffer *sources, const Site *site, const Lookup *name,
                          Text path)
 {
-    Text library = site->frame.library.size ? TEXT("") : frame_after_last(path, '/');
+    Text library = site->frame.library.size ? TEXT("") : text_after_last(path, '/');
     buffer_append(stack, site->frame.library);
     tsv_escape_frame(stack, library);
     buffer_append(stack, site->frame.library.size || library.size ? TEXT("`") : TEXT(""));

@@ -72,18 +72,32 @@ static void take_meta(Source *source, const MetaRow *meta)
             gap_ns / 1e9);
 }
 
+static bool is_of_separate_recordings(const LossRow *loss)
+{
+    return text_is(text_trim(loss->name), LOSS_SEPARATE_RECORDINGS);
+}
+
+void source_describe_loss(const LossRow *loss, char message[FAIL_MESSAGE_SIZE])
+{
+    snprintf(message, FAIL_MESSAGE_SIZE, "%s%.*s",
+             is_of_separate_recordings(loss)
+                 ? ""
+                 : "the trace lost data, so this answer may be incomplete: ",
+             (int)MIN(loss->text.size, FAIL_MESSAGE_SIZE), loss->text.data);
+}
+
 static void warn_of_loss(Source *source, const LossRow *loss)
 {
     Kinds warned = source->request.kinds & ~source->request.unwarned & ~ONLY(META);
-    bool is_separate = text_is(text_trim(loss->name), LOSS_SEPARATE_RECORDINGS);
-    if (is_separate && source->request.needs_one_recording)
+    if (is_of_separate_recordings(loss) && source->request.needs_one_recording)
         source_fail(source, "these are separate recordings; " SEPARATE_RECORDINGS_REMEDY);
     source->lost |= loss->affects;
     size_t known = intern_count(&source->warnings);
-    if (loss->affects & warned && intern_add(&source->warnings, loss->text) == known)
-        warning("%s%.*s",
-                is_separate ? "" : "the trace lost data, so this answer may be incomplete: ",
-                (int)MIN(loss->text.size, FAIL_MESSAGE_SIZE), loss->text.data);
+    if (loss->affects & warned && intern_add(&source->warnings, loss->text) == known) {
+        char message[FAIL_MESSAGE_SIZE];
+        source_describe_loss(loss, message);
+        warning("%s", message);
+    }
 }
 
 const Row *source_next(Source *source)

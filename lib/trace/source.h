@@ -120,6 +120,9 @@ void source_require(const Source *source, const char *column, const char *remedy
 // Fails with the file and, in a table, the line of the row.
 _Noreturn void source_fail(const Source *source, const char *format, ...) PRINTF_LIKE(2);
 
+// The warning of a loss, for a reader that learns only later which kinds it uses.
+void source_describe_loss(const LossRow *loss, char message[FAIL_MESSAGE_SIZE]);
+
 // The value of the row, which must be a whole number.
 int64_t source_integer(const Source *source);
 

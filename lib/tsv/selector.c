@@ -25,12 +25,24 @@ static const char *raw_name(Selector *selector, Text name)
 static bool is_equal(Selector *selector, Text name)
 {
     return text_is(name, selector->pattern) ||
-           strcmp(raw_name(selector, name), selector->pattern) == 0;
+           (name.size > 0 && memchr(name.data, '\\', name.size) &&
+            strcmp(raw_name(selector, name), selector->pattern) == 0);
 }
 
-void selector_prefer_equal(Selector *selector, Text name)
+bool selector_is_glob(const Selector *selector)
 {
-    selector->has_equal |= selector->pattern && is_equal(selector, name);
+    return selector->pattern && !selector->has_equal && strpbrk(selector->pattern, "*?[\\");
+}
+
+bool selector_prefer_equal(Selector *selector, Text name)
+{
+    if (!selector->pattern || selector->has_equal || !is_equal(selector, name))
+        return false;
+    bool was_glob = selector_is_glob(selector);
+    selector->has_equal = true;
+    for (size_t i = 0; i < selector->name_matches.count; i++)
+        selector->name_matches.items[i] = is_equal(selector, selector->names.texts.items[i]);
+    return was_glob;
 }
 
 static bool matches_name(Selector *selector, Text name)

@@ -20,7 +20,11 @@ typedef struct {
 Selector selector_make(const char *what, const char *pattern);
 
 // Call it with each name first, where all are known: if one equals the pattern, that is no glob.
-void selector_prefer_equal(Selector *selector, Text name);
+// Returns whether it was one until now, in which case its earlier matches are void.
+bool selector_prefer_equal(Selector *selector, Text name);
+
+// Whether it may still match a name that it does not equal.
+bool selector_is_glob(const Selector *selector);
 
 // `name` is a cell. Each distinct name is held against the glob once.
 bool selector_matches(Selector *selector, Text name, int64_t id);

@@ -3,6 +3,7 @@
 import re
 import shutil
 
+from heaps import heap_trace
 from support import DEMO, ENVIRONMENT, FIXTURES, ROOT, CommandTest
 
 PAGES = sorted((ROOT / "man").glob("*.[1-9]"))
@@ -27,4 +28,6 @@ class ExampleTest(CommandTest):
         for name in SAMPLES:
             shutil.copy(DEMO / name, self.folder)
         self.write("game.pftrace", self.generate("make-game-trace"))
+        self.write("leak.pftrace", heap_trace(4096, 8192))
+        self.write("fixed.pftrace", heap_trace(4096, 0))
         return {"PATH": f"{self.folder / 'bin'}:{ENVIRONMENT['PATH']}"}

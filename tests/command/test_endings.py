@@ -171,8 +171,6 @@ class EndingTest(ExampleTest):
 
     def test_ctrl_c_in_the_nightly_job(self):
         self.write("traces/b1/game-1.pftrace", (self.folder / "game.pftrace").read_bytes())
-        self.interrupt_in("c++filt", NIGHT)
-        self.assertEqual([path for path in self.folder.glob("out/**/*") if path.is_file()], [])
         self.interrupt_in("gnuplot", NIGHT)
         self.assertEqual(list(self.folder.glob("out/*index*")), [])
         self.succeeds(NIGHT, env=self.env)

@@ -6,23 +6,11 @@ import struct
 import zipfile
 
 import profiles
+from heaps import FRAMES, FUNCTIONS, LEAK, MAIN, MAPPING, NAMES, PATH, STACKS, heap_dump
 from jank_sim.wire import numbers
-from packets import CLEARED, TraceTest, processes, snapshot, trace
+from packets import TraceTest, processes, snapshot, trace
 from profiles import ENTER, EXIT, UNWIND, art_header, art_record
 from support import parse_table
-
-FUNCTIONS = [{1: 1, 2: "main"}, {1: 2, 2: "leak"}]
-FRAMES = [{1: 1, 2: 1, 3: 1}, {1: 2, 2: 2, 3: 1}]
-STACKS = [{1: 1, 2: [1]}, {1: 2, 2: [1, 2]}]
-MAPPING, PATH = {1: 1, 7: 3}, {1: 3, 2: "a.so"}
-NAMES = {10: 2, 13: CLEARED, 12: {5: FUNCTIONS, 6: FRAMES, 7: STACKS, 17: PATH, 19: MAPPING}}
-MAIN, LEAK = "a.so`main", "a.so`main;a.so`leak"
-
-
-def heap_dump(ts, *samples, fields=None):
-    """A sample is (stack, allocated, freed)."""
-    dump = {1: 10, 9: ts, 2: [dict(zip((1, 2, 3), sample)) for sample in samples]}
-    return {10: 2, 37: {5: dump | (fields or {})}}
 
 
 class CutTest(TraceTest):

@@ -134,6 +134,15 @@ class Views(CommandTest):
         )
         self.assertEqual(self.view("-f 'B`copy'", "symbol library total"), ["copy B 40"])
 
+    def test_an_equal_name_is_no_glob_wherever_it_comes(self):
+        rows = [("-A", "-A", "main;-A", 1), ("-[A b]", "-[A b]", "main;-[A b]", 2)]
+        for option in "-f", "-p", "-t":
+            for view, column in ("heavy", "self"), ("chart", "weight"):
+                for data, weight in (rows, "2"), (rows[::-1], "2"), (rows[:1], "1"):
+                    data = table("process thread stack weight", *data)
+                    found = self.view(f"-v {view} {option} '-[A b]'", column, data)
+                    self.assertEqual([cell for cell in found if cell != "0"], [weight])
+
     def test_filters(self):
         for options, total in {
             "-p App": 80,
@@ -143,6 +152,7 @@ class Views(CommandTest):
             "-t 71 --all-states": 940,
             "--cpu 1": 70,
             "--from 2us --to 4us": 70,
+            "--from @2000 --to @4000": 70,
             "--count": 4,
             "--weight pid": 29,
         }.items():
@@ -157,6 +167,7 @@ class Views(CommandTest):
             ("sample", 7000, 3, None, None, "late", 1, "samples"),
         )
         self.assertEqual(self.view("--from 1500ns", "symbol unit", data), ["late samples"])
+        self.assertEqual(self.view("--from @6000 --to 2us", "symbol", data), ["early"])
         self.assertEqual(self.view("--cpu 0", "symbol", data), ["early"])
 
     def test_parts_add_up_in_random_profiles(self):
@@ -256,5 +267,11 @@ class Faults(CommandTest):
             "-v folded -m 1",
             "--from 2s --to 1s",
             "--count --weight a",
+            "--from @x",
+            "-k frame",
+            "-k slice -v chart",
+            "-k alloc --cpu 1",
+            "--own -v addrs",
+            "--format pprof -v tree",
         ):
             self.fails(f"stacksum {options}", PROFILE, "--help", 2)

@@ -82,7 +82,8 @@ static void fuzz_tables(Text input)
     drop(RUN(railsum, "-g battery", input));
     drop(RUN(railsum, "-s *", input));
     drop(RUN(stacksum, "", input));
-    drop(RUN(stacksum, "-v tree", input));
+    drop(RUN(stacksum, "-v tree --own --demangle", input));
+    drop(RUN(stacksum, "-k slice --from 1ns", input));
     drop(RUN(startsum, "", input));
     drop(RUN(tsv2csv, "", input));
     drop(RUN(tsvstat, "-g name value", input));
