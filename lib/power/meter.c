@@ -240,7 +240,7 @@ void meter_report_tell(const MeterReport *report)
                "a reset, are left out");
     if (report->has_recordings)
         warning("these are separate recordings, and the time between them is left out; "
-                "" SEPARATE_RECORDINGS_REMEDY);
+                SEPARATE_RECORDINGS_REMEDY);
     if (report->measured == 0)
         fail("energy is the rise from one sample to the next, and no counter has two usable "
              "samples; record for longer than battery_poll_ms");

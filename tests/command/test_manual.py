@@ -32,7 +32,7 @@ TABLES = {
     "memsum": [[f"{TRACE} memsum --every 1s"], [f"{TRACE} memsum -g gc --every 1s"]],
     "pftrace2tsv": [["pftrace2tsv trace.pftrace"]],
     "railblame": [
-        [f"{TRACE} railblame --every 1s -g {g}" for g in ("process", "thread", "package")]
+        [f"{TRACE} railblame --every 1s -g {g}" for g in ("process", "thread", "package -s draw")]
     ],
     "railsum": [
         [f"{TRACE} railsum -g {g}" for g in ("rail", "total --every 1s", "battery", "rail -s draw")]
