@@ -64,6 +64,10 @@ SampleReader samples_open(Source *source, SampleOptions options)
 {
     if (options.kind == SAMPLES_OF_ANY && !source_has(source, COLUMN_KIND))
         options.kind = SAMPLES_OF_CPU;
+    if (options.kind != SAMPLES_OF_CPU && !source_has(source, COLUMN_KIND) &&
+        source_has(source, COLUMN_STATE) && source_has(source, COLUMN_STACK))
+        fail("%s: this table has samples, and no %s; leave out -k", source->name,
+             kinds[options.kind].plural);
     source_start(source, request_of(source, &options));
     if (options.kind != SAMPLES_OF_ANY)
         require_columns(source, &options, options.kind);

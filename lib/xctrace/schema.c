@@ -96,7 +96,11 @@ void schema_infer_types(Schema *schema, const Values *values, const Element *row
         SchemaColumn *column = &schema->columns.items[i];
         if (schema_type(schema, i).size == 0 && cell->name != NAME_SENTINEL)
             column->type = intern_add(&schema->texts, record_name(values->record, cell->name));
+        // A first row without a stack must not cost the later ones their lines and addresses.
+        Text type = schema_type(schema, i);
+        column->is_stack |= cell->name == NAME_SENTINEL && column->is_called_stack &&
+                            (type.size == 0 || text_contains(type, "backtrace"));
         if (store_shape(&values->store, values->cells.items[i]) == SHAPE_STACK)
-            column->is_stack |= !text_is(schema_type(schema, i), "any");
+            column->is_stack |= !text_is(type, "any");
     }
 }

@@ -213,6 +213,14 @@ class Views(CommandTest):
             direct = self.succeeds(f"gzip | stacksum -v {view} '{path}' -", path)
             self.assertEqual(direct.stdout, piped.stdout)
 
+    def test_first_rows_without_a_stack_hide_no_later_ones(self):
+        whole = (DEMO / "time-profile.xml").read_text()
+        bare = "<row><sample-time>5</sample-time>" + "<sentinel/>" * 4 + "<weight>7</weight>"
+        late = whole.replace("<row>", f"{bare}<sentinel/></row>" * 3 + "<row>", 1)
+        expected = [*self.view("-v lines", "symbol line self", whole), "(no stack)  21"]
+        for data in late, late.replace("<engineering-type>backtrace</engineering-type>", ""):
+            self.assertCountEqual(self.view("-v lines", "symbol line self", data), expected)
+
     def test_a_very_deep_stack(self):
         data = table("stack", (";".join(["f"] * 100_000),))
         self.assertEqual(self.view("", "symbol total", data), ["f 1"])

@@ -62,7 +62,7 @@ class Slices(KindTest):
         self.fails("stacksum", table(COLUMNS, *SLICES[::-1]), "stdin:3: .*earlier")
         self.fails("stacksum", table(COLUMNS, slice_row(0, -1, "a", 0)), "none of the slices ended")
         self.fails("stacksum", table(COLUMNS, slice_row(None, 1, "a", 0)), "ts is empty")
-        self.fails("stacksum -k slice", DEMO / "time-profile.xml", "no column 'dur'")
+        self.fails("stacksum -k slice", DEMO / "time-profile.xml", "has samples, and no slices")
 
     def test_own_times_agree_with_trace_processor(self):
         for name in "art_regular.trace.gz", "chrome116.json":
