@@ -66,13 +66,16 @@ int main(int argc, char **argv)
          .value = &chosen->headlines},
         {'d', "min-delta", "PCT", "the least change that counts (2)", .value = &min_delta},
         {'a', "alpha", "P", "the greatest p-value that counts (0.01)", .value = &alpha},
+        {0, "trace-url", "URL", "where the traces are served, for links",
+         .value = &chosen->trace_url},
         {0, "style", "FILE", "the style sheet to put into the page", .value = &style},
         {0},
     };
     const Cli cli = {
         .name = "nightsum",
         .synopsis = "-t DIR -o DIR [-p PROCESS] [-a P] [-d PCT] [--baseline BUILD]\n"
-                    "                [--budgets FILE] [--headlines LIST] [--style FILE] STEP",
+                    "                [--budgets FILE] [--headlines LIST] [--style FILE]\n"
+                    "                [--trace-url URL] STEP",
         .summary = "Takes one step of the nightly job: " STEPS ".\n"
                    "nightly.mk runs them in order; see tabtrace-nightly(7).",
         .example = "nightsum -t traces -o report verdict",

@@ -3,6 +3,7 @@
 #
 #     make -j8 -f nightly.mk TRACES=DIR OUT=DIR [PROCESS=NAME] [BASELINE=NAME] [BUDGETS=FILE]
 #         [MIN_DELTA=PCT] [ALPHA=P] [HEADLINES=TABLE:MEASURE:NAME,...] [RUN=srun]
+#         [TRACE_URL=URL]
 
 ifeq ($(and $(TRACES),$(OUT)),)
 $(error give TRACES, a folder with a folder of traces for each build, and OUT, one for the results)
@@ -13,12 +14,14 @@ share := $(abspath $(dir $(self)))
 
 # The shell takes the values from the environment, so they need no quoting.
 export TRACES OUT PROCESS BASELINE BUDGETS MIN_DELTA ALPHA HEADLINES RUN
+export TRACE_URL
 export PATH := $(share)/../../bin:$(share)/../build/bin:$(PATH)
 MAKEFLAGS += --no-print-directory
 
 nightsum = nightsum $(if $(PROCESS),--process "$$PROCESS") $(if $(BASELINE),--baseline "$$BASELINE") \
 	$(if $(BUDGETS),--budgets "$$BUDGETS") $(if $(MIN_DELTA),--min-delta "$$MIN_DELTA") \
 	$(if $(ALPHA),--alpha "$$ALPHA") $(if $(HEADLINES),--headlines "$$HEADLINES") \
+	$(if $(TRACE_URL),--trace-url "$$TRACE_URL") \
 	--traces "$$TRACES" --out "$$OUT"
 
 # $(call replace,FILE,COMMAND): the file in OUT is the old one or the new one, never a part.

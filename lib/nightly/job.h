@@ -8,6 +8,7 @@ typedef struct {
     const char *traces, *out;                             // folders
     const char *process, *baseline, *budgets, *headlines; // NULL for the default
     Criteria criteria;
+    const char *trace_url; // where the folder of traces is served, or NULL
 } NightlyOptions;
 
 typedef ARRAY(const char *) Strings;

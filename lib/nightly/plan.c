@@ -57,8 +57,8 @@ void plan_append_state(Buffer *out, NightlyJob *job)
     static const char *const files[] = {"history.tsv", "history.csv", "compare.tsv", "compare.csv",
                                         "check.tsv",   "check.csv",   "index.html"};
     const NightlyOptions *options = &job->options;
-    const char *typed[] = {TABTRACE_VERSION, job->newest, options->process, options->baseline,
-                           options->headlines};
+    const char *typed[] = {TABTRACE_VERSION,  job->newest,        options->process,
+                           options->baseline, options->headlines, options->trace_url};
     for (size_t i = 0; i < COUNT_OF(typed); i++)
         buffer_printf(out, "%s\n", typed[i] ? typed[i] : "");
     buffer_printf(out, "%a %a\n", options->criteria.alpha, options->criteria.min_delta_pct);

@@ -11,7 +11,7 @@
 enum { ROW_PIXELS = 17, MAX_DEPTH = 1000, LEAST_PIXELS = 4 };
 
 // Above this depth only boxes with room for a name are drawn, so a rare deep stack adds no height.
-enum { SPARSE_DEPTH = 64, LEAST_SPARSE_PIXELS = 27 };
+enum { SPARSE_DEPTH = 28, LEAST_SPARSE_PIXELS = 27 };
 
 enum { GROWN = 0xf26b5e, SHRUNK = 0x6ba3e8, UNCHANGED = 0xe9ebee };
 

@@ -10,7 +10,7 @@ static const int colours[] = {0xc9d1da, 0x9cc3ee, 0xf6b26b, 0x9fd5b5, 0xdfb0d4, 
                               0x9ddce6, 0xf4a29b, 0xc4b5f0, 0xcfdf8f, 0xd8bfa8, 0xe4e7eb};
 enum { MAX_PHASES = COUNT_OF(colours), OTHER_PHASES = MAX_PHASES - 1 };
 
-size_t plot_phase_order(Text phase)
+static size_t order_of(Text phase)
 {
     static const char *const phases[] = {
         "system", "process", "application", "activity", "frame", "render", "content",
@@ -25,6 +25,11 @@ size_t plot_phase_order(Text phase)
     return order;
 }
 
+int plot_compare_phases(Text a, Text b)
+{
+    return FIRST_ORDER(COMPARE(order_of(a), order_of(b)), text_compare(a, b));
+}
+
 typedef struct {
     size_t row; // any of its rows
     double ms[MAX_PHASES], total_ms;
@@ -32,10 +37,7 @@ typedef struct {
 
 static int earliest_first(const void *left, const void *right)
 {
-    Text a = ((const KeyEntry *)left)->name;
-    Text b = ((const KeyEntry *)right)->name;
-    int order = COMPARE(plot_phase_order(a), plot_phase_order(b));
-    return order ? order : text_compare(a, b);
+    return plot_compare_phases(((const KeyEntry *)left)->name, ((const KeyEntry *)right)->name);
 }
 
 // The last entry of a full key stands for all other phases.

@@ -31,8 +31,8 @@ void plot_depth(Script *script, const Plot *plot);    // stacksum -v chart
 void plot_timeline(Script *script, const Plot *plot); // jankblame -x
 void plot_flame(Script *script, const Plot *plot);    // stack and weight, or stack, old and new
 
-// Where a phase comes in a launch. Those that we do not know share the last place.
-size_t plot_phase_order(Text phase);
+// In the order of a launch, and then those that we do not know.
+int plot_compare_phases(Text a, Text b);
 
 // One run's value. The runs of a build follow each other, and the builds are in order.
 typedef struct {

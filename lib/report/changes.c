@@ -1,8 +1,10 @@
 // The sections that compare the newest build with the baseline, and with the budgets.
+#include "report/explanations.h"
+#include "report/measure_unit.h"
 #include "report/measures.h"
 #include "report/sections.h"
 
-enum { OTHERS_PER_TABLE = 3, MAX_BUDGETS = 40 };
+enum { OTHERS_PER_TABLE = 3, MAX_BUDGETS = 40, MAX_LEADS = 4 };
 
 static void add_rows_with(Choice *rows, const Choice *from, const Sheet *sheet,
                           const char *verdicts)
@@ -18,6 +20,66 @@ static bool is_slight(const Page *page, size_t row)
     return sheet_number(compare, row, "delta") == 0 ||
            fabs(sheet_number(compare, row, "delta_pct")) <
                page->job->options.criteria.min_delta_pct;
+}
+
+// One that has an explanation comes first, and then the greater change. The share of a figure near
+// zero, such as an overrun, is huge and says little.
+static double lead_rank(const Page *page, size_t row)
+{
+    const Sheet *compare = &page->outcome->compare;
+    Choice why = explanations_of(page, row);
+    free(why.items);
+    bool is_overrun = text_starts_with(sheet_text(compare, row, "measure"), "overrun");
+    double size_pct = fmin(fabs(sheet_number(compare, row, "delta_pct")), 1e6);
+    return (why.count > 0 ? 1e7 : 0) + (is_overrun ? 0 : size_pct);
+}
+
+static bool leads_its_table(const Page *page, size_t row)
+{
+    const Sheet *compare = &page->outcome->compare;
+    const Choice *worse = &page->outcome->worse;
+    for (size_t i = 0; i < worse->count; i++) {
+        size_t other = worse->items[i];
+        if (text_equal(sheet_text(compare, other, "scenario"),
+                       sheet_text(compare, row, "scenario")) &&
+            text_equal(sheet_text(compare, other, "table"), sheet_text(compare, row, "table")) &&
+            FIRST_ORDER(COMPARE(lead_rank(page, other), lead_rank(page, row)),
+                        COMPARE(row, other)) > 0)
+            return false;
+    }
+    return true;
+}
+
+static void add_lead(Page *page, size_t row)
+{
+    Choice why = explanations_of(page, row);
+    HTML(page->out, "<p class=\"lead\">{cell}: <b>{cell}</b> ",
+         sheet_text(&page->outcome->compare, row, "scenario").data, measures_title(page, row));
+    measures_add_delta(page, row);
+    if (why.count > 0) {
+        html_markup(page->out, "<span class=\"why\">");
+        explanations_add(page, why.items[0]);
+        html_markup(page->out, "</span>");
+    }
+    html_markup(page->out, "</p>\n");
+    free(why.items);
+}
+
+// Power mostly follows from the other measures, so it comes after them.
+void section_lead(Page *page)
+{
+    const Choice *worse = &page->outcome->worse;
+    size_t count = 0;
+    for (int takes_power = 0; takes_power < 2; takes_power++)
+        for (size_t i = 0; i < worse->count && count < MAX_LEADS; i++) {
+            size_t row = worse->items[i];
+            if (text_is(sheet_text(&page->outcome->compare, row, "table"), "total") ==
+                    takes_power &&
+                leads_its_table(page, row)) {
+                add_lead(page, row);
+                count++;
+            }
+        }
 }
 
 void section_changes(Page *page)
@@ -49,22 +111,31 @@ void section_changes(Page *page)
                            "%g in the Mann-Whitney test. Every measure:",
                            criteria->min_delta_pct, criteria->alpha),
                 "compare");
+    if (page->explain->row_count > 0)
+        page_source(page, "Every explanation:", "explain");
     page_close_section(page);
     free(rows.items);
 }
 
+static void add_budget(Page *page, const Sheet *check, size_t row)
+{
+    static const char *const figures[] = {"value", "min", "max"};
+    ReadableUnit unit = measure_unit(page, check, row);
+    Text scenario = sheet_text(check, row, "scenario");
+    HTML(page->out, "<tr><td class=\"text\"><b>{cell}</b><small>{cell}{raw}{name}</small>",
+         sheet_text(check, row, "measure").data, scenario.data, scenario.size > 0 ? " · " : "",
+         sheet_text(check, row, "name").data);
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        html_markup(page->out, "</td><td class=\"number\">");
+        html_quantity(page->out, sheet_number(check, row, figures[i]), unit);
+    }
+    html_markup(page->out, "</td><td class=\"word\">");
+    page_verdict(page, sheet_text(check, row, "verdict"));
+    html_markup(page->out, "</td></tr>\n");
+}
+
 void section_budgets(Page *page)
 {
-    static const PageColumn columns[] = {
-        {"verdict", "Verdict", CELL_VERDICT, 0},
-        {"measure", "Measure", CELL_TEXT, 0},
-        {"value", "Median", CELL_NUMBER, HTML_SIGNIFICANT},
-        {"min", "Min", CELL_NUMBER, HTML_SIGNIFICANT},
-        {"max", "Max", CELL_NUMBER, HTML_SIGNIFICANT},
-        {"scenario", "Scenario", CELL_TEXT, 0},
-        {"name", "Name", CELL_TEXT, 0},
-        {0},
-    };
     const Sheet *check = &page->outcome->check;
     size_t broken = page->outcome->broken.count;
     if (check->row_count == 0)
@@ -74,7 +145,13 @@ void section_budgets(Page *page)
     add_rows_with(&rows, &all, check, "over under missing");
     add_rows_with(&rows, &all, check, "ok");
     page_open_section(page, "budgets", "Budgets");
-    page_table(page, check, &rows, MAX(broken, MAX_BUDGETS), columns);
+    html_markup(page->out,
+                "<div class=\"scroll\"><table class=\"changes\">\n<tr><th class=\"text\">Measure"
+                "</th><th class=\"number\">Median</th><th class=\"number\">Min</th>"
+                "<th class=\"number\">Max</th><th class=\"word\">Verdict</th></tr>\n");
+    for (size_t i = 0; i < MIN(rows.count, MAX(broken, MAX_BUDGETS)); i++)
+        add_budget(page, check, rows.items[i]);
+    html_markup(page->out, "</table></div>\n");
     page_source(page, job_format(page->job, "%zu of %zu hold.", all.count - broken, all.count),
                 "check");
     page_close_section(page);
@@ -85,8 +162,7 @@ void section_budgets(Page *page)
 // The history alone does not keep every table.
 static bool baseline_has(NightlyJob *job, const Scenario *scenario, const char *table)
 {
-    Runs runs = job_scenario(job_build(job, job->baseline), scenario->name);
-    for (const Run *run = runs.first; run < runs.end; run++)
+    for (const Run *run = scenario->baseline.first; run < scenario->baseline.end; run++)
         if (strings_contain(&run->tables, job_keep(job, text_of(table))))
             return true;
     return false;
@@ -130,17 +206,4 @@ void section_other_changes(Page *page, const Scenario *scenario)
         page_close_section(page);
     }
     free(others.items);
-}
-
-void section_startup(Page *page, const Scenario *scenario)
-{
-    Choice rows = measures_of(page, scenario);
-    choice_where_is(&rows, &page->outcome->compare, "table", TEXT("start"));
-    if (rows.count > 0) {
-        page_open_section(page, "startup", "Start-up");
-        measures_add_table(page, &rows, false);
-        page_source(page, "Medians of the runs, for each app and type of launch.", "compare");
-        page_close_section(page);
-    }
-    free(rows.items);
 }

@@ -1,4 +1,4 @@
-// The sections on where power, the GPU and the CPU's time went, each from a typical run.
+// The sections on where power, memory, the GPU and the CPU's time went, each from a typical run.
 #include "report/run_table.h"
 #include "report/sections.h"
 
@@ -54,9 +54,9 @@ void section_power(Page *page, const Scenario *scenario)
         {"charge_mah", "Charge, mAh", CELL_NUMBER, 3},
         {0},
     };
-    const Run *run = run_table_choose_run(scenario, "total", "*", "avg_mw", MEDIAN);
+    const Run *run = run_table_choose_run(scenario->runs, "total", "*", "avg_mw", MEDIAN);
     if (!run)
-        run = run_table_choose_run(scenario, "battery", "*", "avg_ma", MEDIAN);
+        run = run_table_choose_run(scenario->runs, "battery", "*", "avg_ma", MEDIAN);
     if (!run)
         return;
     page_open_section(page, "power", "Power");
@@ -70,6 +70,25 @@ void section_power(Page *page, const Scenario *scenario)
     page_close_section(page);
 }
 
+void section_memory(Page *page, const Scenario *scenario)
+{
+    static const PageColumn columns[] = {
+        {"process", "Process", CELL_TEXT, 0},          {"measure", "Measure", CELL_TEXT, 0},
+        {"last_mib", "Last, MiB", CELL_MINOR, 1},      {"peak_mib", "Peak, MiB", CELL_NUMBER, 1},
+        {"growth_mib", "Growth, MiB", CELL_CHANGE, 1}, {0},
+    };
+    const Run *run =
+        run_table_choose_run(scenario->runs, "memory", scenario->app, "peak_mib", MEDIAN);
+    RunTable memory = run_table_read(page, run, "memory");
+    choice_keep_matching(&memory.sheet, "process", text_of(scenario->app));
+    if (memory.sheet.row_count > 0) {
+        page_open_section(page, "memory", "Memory");
+        run_table_show(page, &memory, MAX_ROWS, columns, "From the first sample to the last.");
+        page_close_section(page);
+    }
+    run_table_free(&memory);
+}
+
 void section_gpu(Page *page, const Scenario *scenario)
 {
     static const PageColumn columns[] = {
@@ -80,7 +99,7 @@ void section_gpu(Page *page, const Scenario *scenario)
         {"unit", "Unit", CELL_TEXT, 0},
         {0},
     };
-    const Run *run = run_table_choose_run(scenario, "gpu", "*", "mean", MEDIAN);
+    const Run *run = run_table_choose_run(scenario->runs, "gpu", "*", "mean", MEDIAN);
     if (!run)
         return;
     RunTable counters = run_table_read(page, run, "gpu");
@@ -99,6 +118,37 @@ void section_gpu(Page *page, const Scenario *scenario)
     run_table_free(&shares);
 }
 
+static void append_stacks(Page *page, Buffer *table, const Run *run, Text unit, bool is_old)
+{
+    RunTable folded = run_table_read(page, run, "folded");
+    for (size_t row = 0; row < folded.sheet.row_count; row++)
+        buffer_printf(table, is_old ? "%s\t0\t%s\t%s\n" : "0\t%s\t%s\t%s\n",
+                      sheet_text(&folded.sheet, row, "weight").data,
+                      sheet_text(&folded.sheet, row, "stack").data, unit.data);
+    run_table_free(&folded);
+}
+
+// Weights in different units, such as time and cycles, cannot be compared.
+static void add_differential_flame(Page *page, const Scenario *scenario, const Run *run)
+{
+    RunTable now = run_table_read(page, run, "heavy");
+    RunTable before = run_table_read(
+        page, run_table_choose_run(scenario->baseline, "heavy", "*", "self", MEDIAN), "heavy");
+    if (now.sheet.row_count > 0 && before.sheet.row_count > 0 &&
+        text_equal(sheet_text(&now.sheet, 0, "unit"), sheet_text(&before.sheet, 0, "unit"))) {
+        Buffer table = {0};
+        buffer_append(&table, TEXT("old\tnew\tstack\tweight_unit\n"));
+        append_stacks(page, &table, before.run, sheet_text(&now.sheet, 0, "unit"), true);
+        append_stacks(page, &table, run, sheet_text(&now.sheet, 0, "unit"), false);
+        RunTable changes = {run, "folded", page_sheet(&table)};
+        run_table_plot(page, &changes, (Plot){.draw = plot_flame},
+                       "The same against the baseline's median run: red is more, and blue less.");
+        run_table_free(&changes);
+    }
+    run_table_free(&now);
+    run_table_free(&before);
+}
+
 void section_hot_functions(Page *page, const Scenario *scenario)
 {
     static const PageColumn columns[] = {
@@ -108,13 +158,14 @@ void section_hot_functions(Page *page, const Scenario *scenario)
         {"total_pct", "Total, %", CELL_NUMBER, 1},
         {0},
     };
-    const Run *run = run_table_choose_run(scenario, "heavy", "*", "self", MEDIAN);
+    const Run *run = run_table_choose_run(scenario->runs, "heavy", "*", "self", MEDIAN);
     if (!run)
         return;
     page_open_section(page, "hot", "Hot functions");
     add_table(page, run, "heavy", MAX_ROWS, columns, "By their own time, in the median run.");
     add_plot(page, run, "folded", "weight", (Plot){.draw = plot_flame},
              "Flame graph: callers are below, and width is the share of the samples.");
+    add_differential_flame(page, scenario, run);
     add_plot(page, run, "chart", "ts", (Plot){.draw = plot_depth},
              "Stack depth over time, by thread.");
     page_close_section(page);

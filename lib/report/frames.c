@@ -1,8 +1,10 @@
-// The sections on the app's frames. They show the run that had most to explain.
-#include "report/run_table.h"
+// The sections on the app's frames and hangs. Frames that the viewer saw stutter come first.
+#include "report/causes.h"
+#include "report/links.h"
+#include "report/night_table.h"
 #include "report/sections.h"
 
-enum { MAX_PROCESSES = 5, MAX_CAUSES = 10 };
+enum { MAX_PROCESSES = 5, MAX_CAUSES = 10, MAX_WORST = 3, MAX_HANGS = 5 };
 
 static RunTable read_of_app(Page *page, const Scenario *scenario, const Run *run, const char *table)
 {
@@ -11,118 +13,190 @@ static RunTable read_of_app(Page *page, const Scenario *scenario, const Run *run
     return summary;
 }
 
+// Only the app is listed: a process that the trace does not name goes by its layer's name.
 static void section_times(Page *page, const Scenario *scenario, const Run *run)
 {
     static const PageColumn columns[] = {
         {"process", "Process", CELL_TEXT, 0},
+        {"hitch_ms_per_s", "Hitches, ms/s", CELL_NUMBER, 1},
         {"frames", "Frames", CELL_NUMBER, 0},
         {"jank_pct", "Late, %", CELL_NUMBER, 1},
         {"dur_p50_ms", "p50, ms", CELL_NUMBER, 1},
-        {"dur_p90_ms", "p90, ms", CELL_NUMBER, 1},
+        {"dur_p90_ms", "p90, ms", CELL_MINOR, 1},
         {"dur_p99_ms", "p99, ms", CELL_NUMBER, 1},
         {0},
     };
     RunTable times = read_of_app(page, scenario, run, "times");
     run_table_keep_filled(&times, "ts");
-    RunTable frames = run_table_read(page, run, "frames");
-    page_open_section(page, "frames", "Frame times");
-    run_table_plot(page, &times, (Plot){.draw = plot_frames},
-                   "The app's frames from when each was due, in the run with the most late ones.");
-    run_table_show(page, &frames, MAX_PROCESSES, columns, "From a frame's start to its end.");
-    page_close_section(page);
+    RunTable frames = read_of_app(page, scenario, run, "frames");
+    if (frames.sheet.row_count > 0) {
+        page_open_section(page, "frames", "Frame times");
+        run_table_plot(
+            page, &times, (Plot){.draw = plot_frames},
+            "The app's frames from when each was due, in the run with the most late ones.");
+        run_table_show(page, &frames, MAX_PROCESSES, columns, "From a frame's start to its end.");
+        page_close_section(page);
+    }
     run_table_free(&times);
     run_table_free(&frames);
 }
 
-static void add_evidence(Page *page, const Sheet *jank, size_t row)
+static void add_evidence(Page *page, const NightRow *row, const char *title, TracePlace place)
 {
-    Buffer *out = page->out;
-    double overrun_ms = sheet_number(jank, row, "overrun_ms");
-    HTML(out, "<p class=\"evidence\"><span class=\"badge cause\">{cell}</span> <b>Frame {cell}",
-         sheet_text(jank, row, "cause").data, sheet_text(jank, row, "frame").data);
-    if (overrun_ms > 0)
-        buffer_printf(out, ", %.1f&nbsp;ms over", overrun_ms);
-    HTML(out, ".</b> {cell}</p>\n", sheet_text(jank, row, "evidence").data);
+    HTML(page->out,
+         "<p class=\"evidence\"><span class=\"badge cause\">{cell}</span> <b>{cell}.</b> {cell} "
+         "<span class=\"amount\">({raw})</span>",
+         night_text(row, "cause").data, title, night_text(row, "evidence").data,
+         row->table->run->name);
+    links_add(page, row->table->run, &place);
+    html_markup(page->out, "</p>\n");
 }
 
-static void section_causes(Page *page, const Scenario *scenario, const RunTable *jank)
+static TracePlace place_of(const NightRow *row)
+{
+    return links_place_of(&row->table->sheet, row->row, night_number(row, "dur_ms"));
+}
+
+static void add_frame(Page *page, const NightRow *frame, TracePlace place)
+{
+    double overrun_ms = night_number(frame, "overrun_ms");
+    double visible = night_number(frame, "visible");
+    add_evidence(
+        page, frame,
+        job_format(page->job, "Frame %s%s%s", night_text(frame, "frame").data,
+                   overrun_ms > 0 ? job_format(page->job, ", %.1f ms over", overrun_ms) : "",
+                   visible == 1   ? ", visible"
+                   : visible == 0 ? ", not visible"
+                                  : ""),
+        place);
+}
+
+// A frame that the viewer saw stutter is worse than any that spare buffers hid.
+static double badness_of(const NightRow *frame)
+{
+    double overrun_ms = night_number(frame, "overrun_ms");
+    return (isnan(overrun_ms) ? night_number(frame, "dur_ms") : overrun_ms) -
+           (night_number(frame, "visible") == 0 ? 1e9 : 0);
+}
+
+static bool only_followed(const NightRow *frame)
+{
+    return text_lists("knock-on buffer-stuffing", night_text(frame, "cause"));
+}
+
+static void section_causes(Page *page, const NightTable *jank, const Sheet *causes)
 {
     static const PageColumn columns[] = {
-        {"cause", "Cause", CELL_TEXT, 0},           {"frames", "Frames", CELL_NUMBER, 0},
-        {"overrun_ms", "Over, ms", CELL_NUMBER, 1}, {"slice", "Slice", CELL_TEXT, 0},
-        {"culprit", "Culprit", CELL_TEXT, 0},       {0},
+        {"cause", "Cause", CELL_TEXT, 0},
+        {"visible", "Visible", CELL_NUMBER, 0},
+        {"frames", "Late", CELL_NUMBER, 0},
+        {"overrun_ms", "Over, ms", CELL_MINOR, 1},
+        {"slice", "Slice", CELL_TEXT, 0},
+        {"culprit", "Culprit", CELL_TEXT, 0},
+        {0},
     };
-    RunTable causes = read_of_app(page, scenario, jank->run, "causes");
     page_open_section(page, "jank", "Causes of jank");
-    run_table_show(page, &causes, MAX_CAUSES, columns, "What to fix first.");
-    Choice rows = choice_all(&jank->sheet);
-    choice_sort(&rows, &jank->sheet, "overrun_ms");
+    page_table(page, causes, MAX_CAUSES, columns);
     Intern shown = {0};
-    for (size_t i = 0; i < rows.count; i++) {
+    for (size_t i = 0; i < jank->rows.count; i++) {
+        const NightRow *frame = &jank->rows.items[i];
         size_t count = intern_count(&shown);
-        if (intern_add(&shown, sheet_text(&jank->sheet, rows.items[i], "cause")) == count)
-            add_evidence(page, &jank->sheet, rows.items[i]);
+        if (!only_followed(frame) && intern_add(&shown, night_text(frame, "cause")) == count)
+            add_frame(page, frame, place_of(frame));
     }
-    run_table_source(page, jank,
-                     job_format(page->job, "The evidence for the worst of each cause, among %s.",
-                                job_count(page->job, rows.count, "late frame")));
+    run_table_source(
+        page, jank->rows.items[0].table,
+        job_format(page->job,
+                   "%s in %s%s, and the worst of each cause. A visible one cost the viewer a "
+                   "refresh. These need not be what changed.",
+                   job_count(page->job, jank->rows.count, "late frame"),
+                   job_count(page->job, jank->tables.count, "run"),
+                   causes->row_count > MAX_CAUSES
+                       ? job_format(page->job, " (the first %d of %zu rows)", MAX_CAUSES,
+                                    causes->row_count)
+                       : ""));
     intern_free(&shown);
     page_close_section(page);
-    run_table_free(&causes);
-    free(rows.items);
 }
 
-static void add_timeline(Page *page, const RunTable *jank, Text frame, Text pid)
+// Only a run's worst frames have their slices kept.
+static void add_timeline(Page *page, const NightRow *frame)
 {
-    const Sheet *late = &jank->sheet;
-    double deadline_ts = NAN;
-    for (size_t row = 0; row < late->row_count; row++)
-        if (text_equal(sheet_text(late, row, "frame"), frame) &&
-            text_equal(sheet_text(late, row, "pid"), pid)) {
-            add_evidence(page, late, row);
-            deadline_ts = sheet_number(late, row, "ts") + 1e6 * sheet_number(late, row, "dur_ms") -
-                          1e6 * sheet_number(late, row, "overrun_ms");
-        }
-    RunTable slices = run_table_read(page, jank->run, "worst");
-    run_table_keep_filled(&slices, "dur");
-    Choice rows = choice_all(&slices.sheet);
-    choice_where_is(&rows, &slices.sheet, "frame", frame);
-    choice_keep(&rows, &slices.sheet);
-    page_plot(page, &(Plot){plot_timeline, .sheet = &slices.sheet, .deadline_ts = deadline_ts},
-              "Timeline of the frame");
-    run_table_free(&slices);
-}
-
-static void section_worst(Page *page, const Scenario *scenario, const RunTable *jank)
-{
-    RunTable worst = read_of_app(page, scenario, jank->run, "worst");
+    RunTable worst = run_table_read(page, frame->table->run, "worst");
+    Sheet *slices = &worst.sheet;
     run_table_keep_filled(&worst, "dur");
-    const Sheet *slices = &worst.sheet;
-    if (slices->row_count > 0) {
-        page_open_section(page, "worst", "The worst frames");
-        for (size_t row = 0; row < slices->row_count; row++) {
-            Text frame = sheet_text(slices, row, "frame");
-            if (row == 0 || !text_equal(frame, sheet_text(slices, row - 1, "frame")))
-                add_timeline(page, jank, frame, sheet_text(slices, row, "pid"));
-        }
-        run_table_source(page, &worst,
-                         "The slices that each frame waited for. The guilty one is red, and the "
-                         "dashed line is the deadline.");
-        page_close_section(page);
-    }
+    Choice rows = choice_all(slices);
+    choice_where_is(&rows, slices, "frame", night_text(frame, "frame"));
+    choice_where_is(&rows, slices, "pid", night_text(frame, "pid"));
+    choice_keep(&rows, slices);
+    TracePlace place = place_of(frame);
+    for (size_t row = 0; row < slices->row_count; row++)
+        if (sheet_number(slices, row, "ts") == place.slice_ts &&
+            text_equal(sheet_text(slices, row, "slice"), night_text(frame, "slice")))
+            place.slice_dur = sheet_number(slices, row, "dur");
+    add_frame(page, frame, place);
+    double deadline_ts = place.ts + place.dur - 1e6 * night_number(frame, "overrun_ms");
+    run_table_plot(page, &worst, (Plot){plot_timeline, .deadline_ts = deadline_ts},
+                   "The guilty slice is red, and the dashed line is the deadline.");
     run_table_free(&worst);
+}
+
+static void section_worst(Page *page, const NightTable *jank)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < jank->rows.count && count < MAX_WORST; i++) {
+        const NightRow *frame = &jank->rows.items[i];
+        if (only_followed(frame))
+            continue;
+        if (count++ == 0)
+            page_open_section(page, "worst", "The worst frames");
+        add_timeline(page, frame);
+    }
+    if (count > 0)
+        page_close_section(page);
 }
 
 void sections_of_frames(Page *page, const Scenario *scenario)
 {
-    const Run *run = run_table_choose_run(scenario, "frames", scenario->app, "janky", 1);
-    if (!run)
-        return;
-    section_times(page, scenario, run);
-    RunTable jank = read_of_app(page, scenario, run, "jank");
-    if (jank.sheet.row_count > 0) {
-        section_causes(page, scenario, &jank);
-        section_worst(page, scenario, &jank);
+    const Run *run = run_table_choose_run(scenario->runs, "frames", scenario->app, "janky", 1);
+    if (run)
+        section_times(page, scenario, run);
+    NightTable jank = night_table_read(page, scenario->runs, "jank", "process", scenario->app);
+    if (jank.rows.count > 0) {
+        Sheet causes = causes_sum(page->job, &jank);
+        night_table_sort(&jank, badness_of);
+        section_causes(page, &jank, &causes);
+        section_worst(page, &jank);
+        sheet_free(&causes);
     }
-    run_table_free(&jank);
+    night_table_free(&jank);
+}
+
+static double length_of(const NightRow *hang)
+{
+    return night_number(hang, "dur_ms");
+}
+
+void section_hangs(Page *page, const Scenario *scenario)
+{
+    NightlyJob *job = page->job;
+    NightTable hangs = night_table_read(page, scenario->runs, "hangs", "process", scenario->app);
+    night_table_sort(&hangs, length_of);
+    if (hangs.rows.count > 0) {
+        page_open_section(page, "hangs", "Hangs");
+        for (size_t i = 0; i < MIN(hangs.rows.count, MAX_HANGS); i++) {
+            const NightRow *hang = &hangs.rows.items[i];
+            add_evidence(page, hang,
+                         job_format(job, "%.0f ms, %s in %s", length_of(hang),
+                                    night_text(hang, "type").data,
+                                    night_text(hang, "process").data),
+                         place_of(hang));
+        }
+        run_table_source(page, hangs.rows.items[0].table,
+                         job_format(job, "%s in %s, the longest first.",
+                                    job_count(job, hangs.rows.count, "hang"),
+                                    job_count(job, hangs.tables.count, "run")));
+        page_close_section(page);
+    }
+    night_table_free(&hangs);
 }

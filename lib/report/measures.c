@@ -1,8 +1,10 @@
 #include "report/measures.h"
 
-#include <float.h>
-
 #include "nightly/headlines.h"
+#include "report/explanations.h"
+#include "report/measure_unit.h"
+
+enum { MAX_EXPLANATIONS = 3 };
 
 typedef struct {
     const char *table, *measure, *words;
@@ -18,9 +20,14 @@ static const MeasureTitle titles[] = {
     {"frames", "cpu_p90_ms", "Frame CPU time, p90", false},
     {"frames", "overrun_p90_ms", "Frame overrun, p90", false},
     {"frames", "jank_pct", "Late frames", false},
+    {"frames", "hitch_ms_per_s", "Hitch time", false},
     {"frames", NULL, "Frame time", false},
     {"start", "ttid_ms", "Time to initial display", false},
     {"start", "ttfd_ms", "Time to full display", false},
+    {"hangs", "dur_ms", "Time in hangs", false},
+    {"hangs", NULL, "Hangs", false},
+    {"memory", "peak_mib", "Peak memory", false},
+    {"memory", "growth_mib", "Memory growth", false},
     {"battery", NULL, "Battery drain", false},
 };
 
@@ -40,8 +47,17 @@ static MeasureTitle title_of(const Figure *figure)
         if (strcmp(titles[i].table, figure->table) == 0 &&
             (!titles[i].measure || strcmp(titles[i].measure, figure->measure) == 0))
             return titles[i];
-    return (MeasureTitle){.words = summary_named(text_of(figure->table))->title,
+    const Summary *summary = summary_named(text_of(figure->table));
+    return (MeasureTitle){.words = summary && summary->title ? summary->title : figure->table,
                           .is_name_first = true};
+}
+
+const char *measures_title(const Page *page, size_t row)
+{
+    Figure figure = headlines_figure_of(&page->outcome->compare, row);
+    MeasureTitle title = title_of(&figure);
+    return title.is_name_first ? job_format(page->job, "%s of %s", figure.measure, figure.name)
+                               : title.words;
 }
 
 void measures_add_name(Page *page, size_t row, bool names_scenario)
@@ -52,31 +68,19 @@ void measures_add_name(Page *page, size_t row, bool names_scenario)
     const char *name = strcmp(figure.table, "total") == 0 ? "all rails"
                        : *figure.name                     ? figure.name
                                                           : "(no name)";
-    HTML(page->out, "<b>{cell}</b> <code>{raw}</code><small>",
+    HTML(page->out, "<b>{name}</b> <code>{raw}</code><small>",
          title.is_name_first ? name : title.words, figure.measure);
     if (names_scenario)
         HTML(page->out, "{cell} · ", sheet_text(compare, row, "scenario").data);
-    HTML(page->out, "{cell}</small>", title.is_name_first ? title.words : name);
-}
-
-static const char *unit_of(const Sheet *compare, size_t row)
-{
-    static const struct {
-        const char *suffix, *unit;
-    } units[] = {
-        {"_mw", "&nbsp;mW"}, {"_ms", "&nbsp;ms"}, {"_ma", "&nbsp;mA"}, {"_pct", "&nbsp;%"}};
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (text_ends_with(sheet_text(compare, row, "measure"), units[i].suffix))
-            return units[i].unit;
-    return "";
+    HTML(page->out, "{name}</small>", title.is_name_first ? title.words : name);
 }
 
 void measures_add_value(Page *page, size_t row)
 {
     const Sheet *compare = &page->outcome->compare;
     html_markup(page->out, "<strong>");
-    html_number(page->out, sheet_number(compare, row, "new"), HTML_SIGNIFICANT);
-    buffer_printf(page->out, "<span>%s</span></strong> ", unit_of(compare, row));
+    html_quantity(page->out, sheet_number(compare, row, "new"), measure_unit(page, compare, row));
+    html_markup(page->out, "</strong> ");
 }
 
 // A percentage of nothing, or of a figure with a sign such as an overrun, would mislead.
@@ -85,23 +89,43 @@ void measures_add_delta(Page *page, size_t row)
     const Sheet *compare = &page->outcome->compare;
     bool is_relative =
         sheet_number(compare, row, "old") > 0 && sheet_number(compare, row, "new") >= 0;
-    double delta = sheet_number(compare, row, is_relative ? "delta_pct" : "delta");
-    html_markup(page->out, delta >= (is_relative ? 0.05 : DBL_MIN) ? "+" : "");
-    html_number(page->out, delta, is_relative ? 1 : HTML_SIGNIFICANT);
-    if (!isnan(delta))
-        html_markup(page->out, is_relative ? "&nbsp;%" : unit_of(compare, row));
+    double delta_pct = sheet_number(compare, row, "delta_pct");
+    if (!is_relative || isnan(delta_pct)) {
+        html_change(page->out, sheet_number(compare, row, "delta"),
+                    measure_unit(page, compare, row));
+        return;
+    }
+    html_markup(page->out, delta_pct >= 0.05 ? "+" : "");
+    html_number(page->out, delta_pct, 1);
+    html_markup(page->out, "&nbsp;%");
+}
+
+static void add_explanations(Page *page, size_t row)
+{
+    Choice rows = explanations_of(page, row);
+    if (rows.count > 0) {
+        html_markup(page->out, "<tr class=\"why\"><td colspan=\"6\"><ul class=\"parts\">");
+        for (size_t i = 0; i < MIN(rows.count, MAX_EXPLANATIONS); i++) {
+            html_markup(page->out, "<li>");
+            explanations_add(page, rows.items[i]);
+            html_markup(page->out, "</li>");
+        }
+        html_markup(page->out, "</ul></td></tr>\n");
+    }
+    free(rows.items);
 }
 
 static void add_change(Page *page, size_t row, bool names_scenario)
 {
     const Sheet *compare = &page->outcome->compare;
     Buffer *out = page->out;
+    ReadableUnit unit = measure_unit(page, compare, row);
     html_markup(out, "<tr><td class=\"text\">");
     measures_add_name(page, row, names_scenario);
     html_markup(out, "</td><td class=\"number\">");
-    html_number(out, sheet_number(compare, row, "old"), HTML_SIGNIFICANT);
+    html_quantity(out, sheet_number(compare, row, "old"), unit);
     html_markup(out, "</td><td class=\"number\">");
-    html_number(out, sheet_number(compare, row, "new"), HTML_SIGNIFICANT);
+    html_quantity(out, sheet_number(compare, row, "new"), unit);
     html_markup(out, "</td><td class=\"number\">");
     measures_add_delta(page, row);
     HTML(out, "</td><td class=\"number minor\">{cell}</td><td class=\"word\">",
@@ -110,14 +134,17 @@ static void add_change(Page *page, size_t row, bool names_scenario)
     html_markup(out, "</td></tr>\n");
 }
 
-void measures_add_table(Page *page, const Choice *rows, bool names_scenario)
+void measures_add_table(Page *page, const Choice *rows, bool is_among_all)
 {
     html_markup(page->out,
                 "<div class=\"scroll\"><table class=\"changes\">\n<tr><th class=\"text\">Measure"
                 "</th><th class=\"number\">Before</th><th class=\"number\">Now</th>"
                 "<th class=\"number\">Change</th><th class=\"number minor\">p</th>"
                 "<th class=\"word\">Verdict</th></tr>\n");
-    for (size_t i = 0; i < rows->count; i++)
-        add_change(page, rows->items[i], names_scenario);
+    for (size_t i = 0; i < rows->count; i++) {
+        add_change(page, rows->items[i], is_among_all);
+        if (is_among_all)
+            add_explanations(page, rows->items[i]);
+    }
     html_markup(page->out, "</table></div>\n");
 }

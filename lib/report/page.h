@@ -7,18 +7,23 @@
 #include "report/html.h"
 
 typedef struct {
+    const char *name;
+    Runs runs, baseline; // of the newest build, and of the one that it is compared with
+    const char *app;     // a glob
+} Scenario;
+
+typedef ARRAY(Scenario) Scenarios;
+
+typedef struct {
     Buffer *out;
     NightlyJob *job;
     const Outcome *outcome;
+    const Sheet *explain;
+    Scenarios scenarios;
 } Page;
 
-typedef struct {
-    const char *name;
-    Runs runs;       // of the newest build
-    const char *app; // a glob
-} Scenario;
-
-typedef enum { CELL_TEXT, CELL_NUMBER, CELL_SHARE, CELL_VERDICT } CellStyle;
+// A phone has no room for a minor number.
+typedef enum { CELL_TEXT, CELL_NUMBER, CELL_MINOR, CELL_CHANGE, CELL_SHARE } CellStyle;
 
 // A list of columns ends with {0}.
 typedef struct {
@@ -27,6 +32,12 @@ typedef struct {
     int decimals;
 } PageColumn;
 
+// The one that a cell names, or NULL if the newest build lacks it.
+const Scenario *page_scenario(const Page *page, Text cell);
+
+// Reads a table that the page has worked out itself, and frees its text.
+Sheet page_sheet(Buffer *table);
+
 // `name` is the section's class.
 void page_open_section(Page *page, const char *name, const char *title);
 void page_close_section(Page *page);
@@ -34,9 +45,8 @@ void page_close_section(Page *page);
 // The line below a table or plot: what it shows, and links to `stem` as TSV and CSV.
 void page_source(Page *page, const char *caption, const char *stem);
 
-// The first `most` of the rows, without the columns that are empty in all of those.
-void page_table(Page *page, const Sheet *sheet, const Choice *rows, size_t most,
-                const PageColumn *columns);
+// The first `most` rows, without the columns that are empty in all of those.
+void page_table(Page *page, const Sheet *sheet, size_t most, const PageColumn *columns);
 
 // A verdict as a coloured word.
 void page_verdict(Page *page, Text verdict);

@@ -25,7 +25,14 @@ void section_loss(Page *page, const Scenario *scenario)
     };
     page_open_section(page, "loss", "Data loss");
     size_t empty_size = page->out->size;
+    size_t examined = 0;
     for (const Run *run = scenario->runs.first; run < scenario->runs.end; run++) {
+        if (run->failure)
+            HTML(page->out,
+                 "<p class=\"evidence\"><b>{raw}</b> could not be read, so what it lost is "
+                 "unknown.</p>\n",
+                 run->name);
+        examined += summaries_have(run, TEXT("meta"));
         // The other filters only repeat the reader's warnings.
         Strings messages = run_table_warnings(page->job, run, "input rails");
         for (size_t i = 0; i < messages.count; i++)
@@ -37,7 +44,8 @@ void section_loss(Page *page, const Scenario *scenario)
         run_table_free(&loss);
     }
     if (page->out->size == empty_size)
-        html_markup(page->out, "<p>No run reports any.</p>\n");
+        html_markup(page->out, examined > 0 ? "<p>No run reports any.</p>\n"
+                                            : "<p>Unknown: these files do not say.</p>\n");
     page_close_section(page);
 }
 

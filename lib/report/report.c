@@ -6,8 +6,6 @@
 #include "report/run_table.h"
 #include "report/sections.h"
 
-typedef ARRAY(Scenario) Scenarios;
-
 static Scenarios find_scenarios(NightlyJob *job)
 {
     Scenarios scenarios = {0};
@@ -15,7 +13,9 @@ static Scenarios find_scenarios(NightlyJob *job)
     while (build.first < build.end) {
         const char *name = build.first->scenario;
         Runs runs = job_scenario(build, name);
-        ARRAY_PUSH(&scenarios, (Scenario){name, runs, headlines_app(job, name)});
+        ARRAY_PUSH(&scenarios,
+                   (Scenario){name, runs, job_scenario(job_build(job, job->baseline), name),
+                              headlines_app(job, name)});
         build.first = runs.end;
     }
     return scenarios;
@@ -49,8 +49,9 @@ static bool names_scenario(const Sheet *sheet, const Choice *rows, const Scenari
     return false;
 }
 
-static void add_navigation(Page *page, const Scenarios *scenarios)
+static void add_navigation(Page *page)
 {
+    const Scenarios *scenarios = &page->scenarios;
     const Outcome *outcome = page->outcome;
     html_markup(page->out, "<nav>");
     for (size_t i = 0; i < scenarios->count; i++) {
@@ -64,8 +65,9 @@ static void add_navigation(Page *page, const Scenarios *scenarios)
     html_markup(page->out, "</nav>\n");
 }
 
-static void add_verdict(Page *page, const Scenarios *scenarios)
+static void add_verdict(Page *page)
 {
+    const Scenarios *scenarios = &page->scenarios;
     NightlyJob *job = page->job;
     const Outcome *outcome = page->outcome;
     buffer_printf(page->out, "<header class=\"verdict %s\">\n<p>Build ",
@@ -75,7 +77,9 @@ static void add_verdict(Page *page, const Scenarios *scenarios)
     HTML(page->out, "<b>{raw}</b>", job->newest);
     if (job->baseline)
         HTML(page->out, " against <b>{raw}</b>", job->baseline);
-    HTML(page->out, "</p>\n<h1>{raw}</h1>\n<ul>", outcome_title(job, outcome));
+    HTML(page->out, "</p>\n<h1>{raw}</h1>\n", outcome_title(job, outcome));
+    section_lead(page);
+    html_markup(page->out, "<ul>");
     add_items(page, &outcome->faults);
     add_items(page, &outcome->notes);
     for (size_t i = 0; i < scenarios->count; i++) {
@@ -86,7 +90,7 @@ static void add_verdict(Page *page, const Scenarios *scenarios)
                             scenarios->items[i].name, job_count(job, losses, "run")));
     }
     html_markup(page->out, "</ul>\n");
-    add_navigation(page, scenarios);
+    add_navigation(page);
     html_markup(page->out, "</header>\n");
 }
 
@@ -113,8 +117,10 @@ static void add_scenario(Page *page, const Scenario *scenario, size_t number)
     section_trends(page, scenario);
     section_other_changes(page, scenario);
     section_startup(page, scenario);
-    section_power(page, scenario);
     sections_of_frames(page, scenario);
+    section_hangs(page, scenario);
+    section_memory(page, scenario);
+    section_power(page, scenario);
     section_gpu(page, scenario);
     section_hot_functions(page, scenario);
     section_loss(page, scenario);
@@ -124,15 +130,17 @@ static void add_scenario(Page *page, const Scenario *scenario, size_t number)
 
 void report_append(Buffer *out, NightlyJob *job, const Outcome *outcome, const char *style_path)
 {
-    Page page = {out, job, outcome};
+    Sheet explain = sheet_read_if_there(job_path(job, "explain.tsv"));
     Scenarios scenarios = find_scenarios(job);
+    Page page = {out, job, outcome, &explain, scenarios};
     add_head(&page, style_path);
     html_markup(out, "<main>\n");
-    add_verdict(&page, &scenarios);
+    add_verdict(&page);
     section_changes(&page);
     section_budgets(&page);
     for (size_t i = 0; i < scenarios.count; i++)
         add_scenario(&page, &scenarios.items[i], i + 1);
     html_markup(out, "<footer>Made by tabtrace " TABTRACE_VERSION "</footer>\n</main>\n</html>\n");
     free(scenarios.items);
+    sheet_free(&explain);
 }

@@ -26,11 +26,11 @@ static double sum_of(const Run *run, const char *table, const char *name, const 
     return sum;
 }
 
-const Run *run_table_choose_run(const Scenario *scenario, const char *table, const char *name,
-                                const char *measure, double rank)
+const Run *run_table_choose_run(Runs runs, const char *table, const char *name, const char *measure,
+                                double rank)
 {
     ARRAY(RankedRun) candidates = {0};
-    for (const Run *run = scenario->runs.first; run < scenario->runs.end; run++)
+    for (const Run *run = runs.first; run < runs.end; run++)
         if (!run->failure && summaries_have(run, text_of(table)))
             ARRAY_PUSH(&candidates, (RankedRun){run, sum_of(run, table, name, measure)});
     if (candidates.count == 0)
@@ -62,12 +62,10 @@ void run_table_show(Page *page, const RunTable *summary, size_t most, const Page
     size_t count = summary->sheet.row_count;
     if (count == 0)
         return;
-    Choice rows = choice_all(&summary->sheet);
-    page_table(page, &summary->sheet, &rows, most, columns);
+    page_table(page, &summary->sheet, most, columns);
     if (count > most)
         caption = job_format(page->job, "%s The first %zu of %zu rows.", caption, most, count);
     run_table_source(page, summary, caption);
-    free(rows.items);
 }
 
 void run_table_plot(Page *page, const RunTable *summary, Plot plot, const char *caption)

@@ -12,8 +12,8 @@ typedef struct {
 
 // Of the runs that have the table, the one at `rank` by the measure: 0.5 is the median, and 1 the
 // greatest. `name` is a glob for the rows that count. NULL if no run has the table.
-const Run *run_table_choose_run(const Scenario *scenario, const char *table, const char *name,
-                                const char *measure, double rank);
+const Run *run_table_choose_run(Runs runs, const char *table, const char *name, const char *measure,
+                                double rank);
 
 // `run` may be NULL.
 RunTable run_table_read(Page *page, const Run *run, const char *table);

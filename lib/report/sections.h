@@ -5,9 +5,12 @@
 #include "report/page.h"
 
 // changes.c
+void section_lead(Page *page); // what got worse most, and why
 void section_changes(Page *page);
 void section_budgets(Page *page);
 void section_other_changes(Page *page, const Scenario *scenario);
+
+// launches.c
 void section_startup(Page *page, const Scenario *scenario);
 
 // trends.c
@@ -15,11 +18,13 @@ void section_trends(Page *page, const Scenario *scenario);
 
 // costs.c
 void section_power(Page *page, const Scenario *scenario);
+void section_memory(Page *page, const Scenario *scenario);
 void section_gpu(Page *page, const Scenario *scenario);
 void section_hot_functions(Page *page, const Scenario *scenario);
 
-// frames.c: frame times, causes of jank and the worst frames, all from one run
-void sections_of_frames(Page *page, const Scenario *scenario);
+// frames.c
+void sections_of_frames(Page *page, const Scenario *scenario); // times, causes and the worst ones
+void section_hangs(Page *page, const Scenario *scenario);
 
 // recordings.c
 size_t sections_count_losses(Page *page, const Scenario *scenario); // runs that lost data

@@ -1,5 +1,6 @@
 // A card for each of a scenario's main measures, with its trend over the builds.
 #include "nightly/headlines.h"
+#include "report/measure_unit.h"
 #include "report/measures.h"
 #include "report/sections.h"
 
@@ -29,6 +30,9 @@ static void add_trend(Page *page, const Scenario *scenario, size_t row)
     Text verdict = sheet_text(compare, row, "verdict");
     Figure figure = headlines_figure_of(compare, row);
     TrendPoints points = points_of(page->job, scenario, figure);
+    double divisor = measure_unit(page, compare, row).divisor;
+    for (size_t i = 0; i < points.count; i++)
+        points.items[i].value /= divisor;
     html_markup(page->out, "<div class=\"card\"><p>");
     measures_add_name(page, row, false);
     html_markup(page->out, "</p><p class=\"now\">");

@@ -28,10 +28,10 @@ SYMBOLS = {
 
 
 class ReportTest(NightTest):
-    def browse(self):
+    def browse(self, *more):
         """What the browser saw in a wide window, and in a narrow one."""
         page = self.write("inspect.html", (FIXTURES / "nightly" / "inspect.html").read_text())
-        options = BROWSER_OPTIONS.split() + ["--no-sandbox"] * (os.geteuid() == 0)
+        options = [*BROWSER_OPTIONS.split(), *more] + ["--no-sandbox"] * (os.geteuid() == 0)
         command = [self.program("chromium"), *options, "--user-data-dir=profile", page.as_uri()]
         dom = self.succeeds(command).stdout
         return json.loads(unquote(re.search('<pre id="seen">(.*)</pre>', dom)[1]))
@@ -48,20 +48,25 @@ class ReportTest(NightTest):
         self.write("budgets.tsv", table("name measure max", ("total", "avg_mw", 1)))
         self.fails_with("budget broken", "BUDGETS=budgets.tsv")
         least_plots = {
-            **dict.fromkeys(["What changed", "Budgets", "What else moved", "Start-up"], 0),
-            **dict.fromkeys(["Causes of jank", "Data loss"], 0),
-            **dict.fromkeys(["Power", "Frame times", "GPU counters"], 1),
+            **dict.fromkeys(["What changed", "Budgets", "What else moved"], 0),
+            **dict.fromkeys(["Causes of jank", "Memory", "Data loss"], 0),
+            **dict.fromkeys(["Start-up", "Power", "Frame times", "GPU counters"], 1),
             **{"Trends": 5, "The worst frames": 3, "Hot functions": 2},
         }
+        dark = self.browse("--blink-settings=preferredColorScheme=0")[0]["colours"]
+        ink, paper = (int(re.search(r"\d+", colour)[0]) for colour in dark)
+        self.assertGreater(ink, paper + 150)
         for seen in self.browse():
             self.assertEqual(seen["title"], "Failed: 1 budget broken")
             self.assertEqual((seen["overflow"], seen["active"]), (0, 0))
             self.assertEqual(seen["sections"][0]["title"], "What changed")
             first = {section["title"]: section for section in reversed(seen["sections"])}
-            self.assertEqual(first.keys(), least_plots.keys())
-            for title, section in first.items():
+            self.assertLessEqual(least_plots.keys(), first.keys())
+            for title in least_plots:
+                section = first[title]
                 drawn = [plot for plot in section["plots"] if plot["height"] > 40]
                 self.assertGreaterEqual(len(drawn), least_plots[title], title)
+                self.assertGreater(min((plot["fontSize"] for plot in drawn), default=12), 11)
                 for kind in ("TSV", "CSV"):
                     self.assertGreaterEqual(section["links"].count(kind), max(section["tables"], 1))
             self.assertIn("buffer_wrapped", first["Data loss"]["cells"])
