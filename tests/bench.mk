@@ -1,10 +1,12 @@
 # make bench                       each pipeline's time and memory beside its target
 # make bench TENFOLD=1             also on ten times the input, which takes 4 GB and a while to make
-# make bench TRACE_PROCESSOR=path  also times that program
+# make bench TRACE_PROCESSOR=path  against that program; without one, against gzip -1
 
 BENCH := $(BUILD)/bench
 BENCH_ROUNDS ?= 9
-BENCH_INPUTS := big.pftrace big.pftrace.gz big.pftrace.zst gpu/value.xml gpu/info.tsv profile.xml \
+TRACE_PROCESSOR ?= $(wildcard $(CORPUS)/../tools/trace-processor)
+BENCH_INPUTS := big.pftrace big.pftrace.gz big.pftrace.zst big.zip big.systrace packets.pftrace \
+	slices.pftrace launches.pftrace gpu/value.xml gpu/info.tsv profile.xml \
 	rails-100000.pftrace rails-1000000.pftrace 400000.json 1000000.art 200000.simpleperf
 TENFOLD_INPUTS := big10.pftrace gpu10/value.xml late-0.03.pftrace late-0.3.pftrace \
 	stacks-10000.xml stacks-100000.xml 5400000.json \
@@ -26,6 +28,17 @@ $(BENCH)/big.pftrace:
 	$(GENERATE)/make-jank-trace $(basename $@) --noise 20 --seconds 17 2>/dev/null
 $(BENCH)/big10.pftrace:
 	$(GENERATE)/make-jank-trace $(basename $@) --noise 20 --seconds 170 2>/dev/null
+$(BENCH)/launches.pftrace:
+	$(GENERATE)/make-jank-trace $(basename $@) --noise 20 --seconds 17 --launches 8 \
+		--launch-fault 50 2>/dev/null
+$(BENCH)/packets.pftrace:
+	$(GENERATE)/make-jank-trace $(basename $@) --noise 20 --seconds 17 --compress 2>/dev/null
+$(BENCH)/slices.pftrace:
+	$(GENERATE)/make-jank-trace $(basename $@) --noise 4 --seconds 17 --tiny-slices 600 2>/dev/null
+$(BENCH)/big.zip: $(BENCH)/big.pftrace
+	cd $(@D) && $(PYTHON) -m zipfile -c $(@F) $(<F)
+$(BENCH)/big.systrace: $(BENCH)/big.pftrace | $(BUILD)/bin/pftrace2tsv
+	$(BUILD)/bin/pftrace2tsv -k sched,slice $< | $(GENERATE)/make-systrace >$@
 $(BENCH)/late-%.pftrace:
 	$(GENERATE)/make-jank-trace $(basename $@) --seconds 60 --jank-rate $* 2>/dev/null
 $(BENCH)/rails-%.pftrace:
