@@ -10,8 +10,9 @@
 #include "storage/tasks.h"
 
 typedef struct {
-    const char *name; // of the input, for messages
-    Kinds needed;     // the kinds to work out, which may be more than those that are kept
+    const char *name;       // of the input, for messages
+    Kinds needed;           // the kinds to work out, which may be more than those that are kept
+    bool needs_only_bounds; // of the kernel's events, which need not all be parsed then
     bool (*takes_counter)(Text name);
     int threads;
     Names *names;

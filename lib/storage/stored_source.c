@@ -7,6 +7,9 @@
 
 #define UNWANTED UINT32_MAX
 
+// The kinds whose rows owe nothing to the kernel's events.
+#define BOUNDS_ARE_ENOUGH (ONLY(META) | ONLY(LOSS) | (VALUE_KINDS & ~ONLY(COUNTER)))
+
 typedef struct {
     Kinds kinds;
     uint64_t texts_end;
@@ -69,6 +72,7 @@ static void import_once(StoredSource *stored)
     bool needs_bounds = kinds & ONLY(META) || range_option_is_set(stored->options.range);
     *storage = (Storage){.name = source->name,
                          .needed = needs_bounds ? ALL_KINDS : kinds,
+                         .needs_only_bounds = needs_bounds && !(kinds & ~BOUNDS_ARE_ENOUGH),
                          .takes_counter = source->request.takes_counter,
                          .threads = stored->options.threads,
                          .names = &source->names,

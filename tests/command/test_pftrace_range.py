@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from packets import TraceTest, bundle, mark, started, trace
+from packets import TraceTest, bundle, compact, mark, started, trace
 from support import DEMO
 
 SECOND = 10**9
@@ -49,6 +49,13 @@ class RangeTest(TraceTest):
         for row in self.rows(command, DEMO / "trace.pftrace"):
             totals[row["cpu"]] += int(row["dur"])
         self.assertEqual(set(totals.values()), {155 * 10**6})
+
+    def test_the_bounds_are_the_same_where_only_they_are_needed(self):
+        # A CPU's events count only after its first switch, which CPU 1 never has.
+        packets = [compact(0, wakings=[(5, 7, 0)]), compact(0, [(10, 1, 7)])]
+        packets += [compact(0, [(20, 1, 8), (30, 1, 7)]), compact(1, wakings=[(90, 7, 0)])]
+        for kinds in "meta", "meta,rail", "meta,thread":
+            self.assertEqual(self.cells(kinds, "text", packets)[:2], ["20", "30"])
 
     def test_a_range_outside_the_trace_is_an_error(self):
         for options in "--from 1s", "--from @10001", "--to @999":

@@ -96,7 +96,9 @@ BundleStart bundle_queue_add(BundleQueue *bundles, PacketQueue *packets, const P
                          .session = origin.session,
                          .period = origin.period,
                          .arrival = bundles->count++,
-                         .is_in_input = offset != NULL};
+                         .is_in_input = offset != NULL,
+                         .has_switches = summary.first_ts[GROUP_SWITCHES] != BUNDLE_NO_TS,
+                         .has_wakings = summary.first_ts[GROUP_WAKINGS] != BUNDLE_NO_TS};
     time.value = (int64_t)first_ts;
     queue_bundle(bundles, packets, entry, time, (int64_t)summary.last_ts);
     return start;

@@ -19,7 +19,8 @@ typedef struct {
     uint32_t size, cpu, session;
     PeriodId period;
     uint32_t arrival;
-    uint32_t is_in_input; // else in the spool
+    uint16_t is_in_input;           // else in the spool
+    bool has_switches, has_wakings; // of the compact encoding
 } BundleEntry;
 
 // It starts as {.storage = storage}.

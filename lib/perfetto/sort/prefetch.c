@@ -87,6 +87,25 @@ Prefetch prefetch_make(BundleQueue *bundles, Interned *interned)
     return prefetch;
 }
 
+// Every event counts for the trace's bounds, once all CPUs have data and its own has had a switch.
+// If only the bounds are needed, this takes them from such a bundle's entry, and returns true.
+static bool take_bounds(Prefetch *prefetch, const OpenBundle *bundle)
+{
+    const BundleEntry *entry = &bundle->entry;
+    Storage *storage = prefetch->bundles->storage;
+    if (!storage->needs_only_bounds || prefetch->bundles->windows.count > 1 ||
+        bundle->due_ts <= bundle->window.whole_ts || entry->offset_ns != 0)
+        return false;
+    if ((entry->has_switches || entry->has_wakings) && !prefetch->has_switched[entry->cpu]) {
+        prefetch->has_switched[entry->cpu] = entry->has_switches;
+        return false;
+    }
+    rows_widen_bounds(&storage->rows, entry->from_ts);
+    rows_widen_bounds(&storage->rows, entry->to_ts);
+    interned_release(prefetch->interned, entry->period);
+    return true;
+}
+
 static void submit_more(Prefetch *prefetch)
 {
     Sorter *entries = &prefetch->bundles->sorter;
@@ -101,6 +120,10 @@ static void submit_more(Prefetch *prefetch)
         bundle->due_ts = sorter_next_ts(entries);
         sorter_take(entries, &bundle->entry, sizeof bundle->entry);
         bundle->window = prefetch->bundles->windows.items[bundle->entry.session];
+        if (take_bounds(prefetch, bundle)) {
+            prefetch_release(prefetch, bundle);
+            continue;
+        }
         prefetch->size_ahead += bundle->entry.size;
         thread_pool_submit(prefetch->pool, bundle);
     }

@@ -33,6 +33,7 @@ typedef struct {
     size_t size_ahead;
     OpenBundle *spare;
     bool is_needed[FTRACE_TYPE_COUNT];
+    bool has_switched[MAX_CPUS];
 } Prefetch;
 
 Prefetch prefetch_make(BundleQueue *bundles, Interned *interned);
