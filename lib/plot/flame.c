@@ -13,7 +13,7 @@ enum { ROW_PIXELS = 17, MAX_DEPTH = 1000, LEAST_PIXELS = 4 };
 // Above this depth only boxes with room for a name are drawn, so a rare deep stack adds no height.
 enum { SPARSE_DEPTH = 28, LEAST_SPARSE_PIXELS = 27 };
 
-enum { GROWN = 0xf26b5e, SHRUNK = 0x6ba3e8, UNCHANGED = 0xe9ebee };
+enum { GROWN = 0xf58a7e, SHRUNK = 0x82b2ee, UNCHANGED = 0xe9ebee };
 
 typedef struct {
     double width, before, after;

@@ -6,7 +6,9 @@ static void append_cell(Buffer *out, const Sheet *sheet, size_t row, int column)
 {
     const SheetCell *cell = sheet_cell(sheet, row, column);
     Text name = sheet->names.items[column];
-    if (cell->text.size == 0)
+    // On iOS, a launch's slice is its phase.
+    if (cell->text.size == 0 || (text_is(name, "slice") && out->size > 0 &&
+                                 text_ends_with(buffer_text(out), cell->text.data)))
         return;
     if (out->size > 0)
         buffer_append(out, TEXT(" · "));

@@ -22,7 +22,7 @@ static void plot_history(Script *script, const Plot *plot)
 #define COUNTER_COLUMNS "ts name value"
 #define BREAKDOWN "package type process thread window phase slice cause culprit reason"
 
-// The first whose columns are there is the one. A label's columns need not be.
+// A table needs `columns`, but a label's columns need not be there.
 static const struct {
     const char *columns;
     void (*draw)(Script *script, const Plot *plot);
@@ -40,6 +40,7 @@ static const struct {
     {"count sum p50 p90 p99 max ts", plot_lines, NULL, "mean", false},
     {"count sum p50 p90 p99 max", plot_spread, NULL, "sum", false},
     {"name avg_mw", plot_bars, "slice name", "avg_mw", false},
+    {"name value peak unit", plot_bars, "name process", "value", false},
     {"process avg_mw", plot_bars, "package process thread", "avg_mw", false},
     {"name state time_ms", plot_bars, "name cpu state", "time_ms", false},
     {"process jank_pct", plot_bars, "process", "jank_pct", false},
@@ -71,6 +72,28 @@ static bool suits(const Sheet *sheet, const char *columns)
     return sheet_has(sheet, columns);
 }
 
+static bool has_values(const Sheet *sheet, const char *measure)
+{
+    for (size_t row = 0; measure && row < sheet->row_count; row++)
+        if (sheet_text(sheet, row, measure).size > 0)
+            return true;
+    return !measure;
+}
+
+// The first that suits. One whose measure is empty, as jank_pct is on iOS, gives way to the next.
+static size_t find_plot(const Sheet *sheet)
+{
+    size_t first = COUNT_OF(plots);
+    for (size_t i = 0; i < COUNT_OF(plots); i++) {
+        if (!suits(sheet, plots[i].columns))
+            continue;
+        if (has_values(sheet, plots[i].measure))
+            return i;
+        first = MIN(first, i);
+    }
+    return first;
+}
+
 // tsvstat's groups are its first columns.
 static const char *list_groups(Buffer *list, const Sheet *sheet)
 {
@@ -92,9 +115,7 @@ static void choose_measure(Plot *plot, const char *typed)
 
 void plot_any(Script *script, const Sheet *sheet, const char *measure)
 {
-    size_t i = 0;
-    while (i < COUNT_OF(plots) && !suits(sheet, plots[i].columns))
-        i++;
+    size_t i = find_plot(sheet);
     if (i == COUNT_OF(plots))
         fail("%s: there is no plot for these columns; give the table of a summary such as railsum, "
              "janksum -f or stacksum -v folded",

@@ -70,6 +70,28 @@ void section_power(Page *page, const Scenario *scenario)
     page_close_section(page);
 }
 
+// Instruments gives scores and bytes, where a phone's rails give milliwatts.
+void section_power_impact(Page *page, const Scenario *scenario)
+{
+    static const PageColumn columns[] = {
+        {"name", "Measure", CELL_TEXT, 0},
+        {"process", "Process", CELL_TEXT, 0},
+        {"value", "Value", CELL_NUMBER, HTML_SIGNIFICANT},
+        {"peak", "Peak", CELL_MINOR, HTML_SIGNIFICANT},
+        {"unit", "Unit", CELL_TEXT, 0},
+        {0},
+    };
+    RunTable impacts = run_table_read(
+        page, run_table_choose_run(scenario->runs, "rails", "*", "value", MEDIAN), "rails");
+    run_table_keep_filled(&impacts, "value");
+    if (impacts.sheet.row_count > 0) {
+        page_open_section(page, "impact", "Power impact");
+        run_table_show(page, &impacts, MAX_ROWS, columns, "Power Profiler's figures.");
+        page_close_section(page);
+    }
+    run_table_free(&impacts);
+}
+
 void section_memory(Page *page, const Scenario *scenario)
 {
     static const PageColumn columns[] = {

@@ -4,7 +4,7 @@
 #include "report/night_table.h"
 #include "report/sections.h"
 
-enum { MAX_PROCESSES = 5, MAX_CAUSES = 10, MAX_WORST = 3, MAX_HANGS = 5 };
+enum { MAX_PROCESSES = 5, MAX_CAUSES = 10, MAX_WORST = 3, MAX_HANGS = 5, MAX_ID_DIGITS = 9 };
 
 static RunTable read_of_app(Page *page, const Scenario *scenario, const Run *run, const char *table)
 {
@@ -20,6 +20,7 @@ static void section_times(Page *page, const Scenario *scenario, const Run *run)
         {"process", "Process", CELL_TEXT, 0},
         {"hitch_ms_per_s", "Hitches, ms/s", CELL_NUMBER, 1},
         {"frames", "Frames", CELL_NUMBER, 0},
+        {"skipped", "Skipped", CELL_MINOR, 0},
         {"jank_pct", "Late, %", CELL_NUMBER, 1},
         {"dur_p50_ms", "p50, ms", CELL_NUMBER, 1},
         {"dur_p90_ms", "p90, ms", CELL_MINOR, 1},
@@ -34,11 +35,46 @@ static void section_times(Page *page, const Scenario *scenario, const Run *run)
         run_table_plot(
             page, &times, (Plot){.draw = plot_frames},
             "The app's frames from when each was due, in the run with the most late ones.");
-        run_table_show(page, &frames, MAX_PROCESSES, columns, "From a frame's start to its end.");
+        run_table_show(page, &frames, MAX_PROCESSES, columns,
+                       sheet_text(&frames.sheet, 0, "dur_p50_ms").size > 0
+                           ? "From a frame's start to its end."
+                           : "The run with the most hitches.");
         page_close_section(page);
     }
     run_table_free(&times);
     run_table_free(&frames);
+}
+
+static double start_ts_of(Page *page, const Run *run)
+{
+    RunTable meta = run_table_read(page, run, "meta");
+    double start_ts = NAN;
+    for (size_t row = 0; row < meta.sheet.row_count; row++)
+        if (text_is(sheet_text(&meta.sheet, row, "name"), "trace_start"))
+            start_ts = sheet_number(&meta.sheet, row, "text");
+    run_table_free(&meta);
+    return start_ts;
+}
+
+// Where a trace has no vsync ids, a frame goes by its ts. This gives such numbers, after the word
+// "frame", as seconds into the trace.
+static const char *with_frame_times(Page *page, const Run *run, const char *sentence)
+{
+    double start_ts = fmax(start_ts_of(page, run), 0);
+    Buffer out = {0};
+    for (const char *word; (word = strstr(sentence, "rame "));) {
+        const char *number = word + strlen("rame ");
+        size_t digits = strspn(number, "0123456789");
+        double ts = strtod(number, NULL);
+        bool is_ts = digits > MAX_ID_DIGITS && ts >= start_ts;
+        buffer_append(&out, (Text){sentence, (size_t)(number - sentence)});
+        if (is_ts)
+            buffer_printf(&out, "at %.3f s", (ts - start_ts) / 1e9);
+        sentence = is_ts ? number + digits : number;
+    }
+    const char *kept = job_format(page->job, "%s%s", buffer_string(&out), sentence);
+    buffer_free(&out);
+    return kept;
 }
 
 static void add_evidence(Page *page, const NightRow *row, const char *title, TracePlace place)
@@ -46,7 +82,8 @@ static void add_evidence(Page *page, const NightRow *row, const char *title, Tra
     HTML(page->out,
          "<p class=\"evidence\"><span class=\"badge cause\">{cell}</span> <b>{cell}.</b> {cell} "
          "<span class=\"amount\">({raw})</span>",
-         night_text(row, "cause").data, title, night_text(row, "evidence").data,
+         night_text(row, "cause").data, with_frame_times(page, row->table->run, title),
+         with_frame_times(page, row->table->run, night_text(row, "evidence").data),
          row->table->run->name);
     links_add(page, row->table->run, &place);
     html_markup(page->out, "</p>\n");

@@ -126,14 +126,16 @@ static void add_parts(Page *page, NightRow launch, double total_ms)
         explanations_add_names(page, sheet, row);
         html_markup(page->out, "<span class=\"amount\">");
         html_quantity(page->out, sheet_number(sheet, row, "time_ms"), units_readable(TEXT("ms")));
-        HTML(page->out, " in {cell}</span>", sheet_text(sheet, row, "phase").data);
+        if (!text_equal(sheet_text(sheet, row, "phase"), sheet_text(sheet, row, "slice")))
+            HTML(page->out, " in {cell}", sheet_text(sheet, row, "phase").data);
+        html_markup(page->out, "</span>");
         links_add(page, launch.table->run, &place);
         html_markup(page->out, "</li>\n");
     }
     html_markup(page->out, "</ul>\n");
     run_table_source(page, launch.table,
-                     "Each phase's median over the launches, and the largest parts of the median "
-                     "launch.");
+                     "Each phase has its own median, so their sum is near the launch's. The parts "
+                     "are the largest of the median launch.");
 }
 
 static void add_kinds(Page *page, const Scenario *scenario)

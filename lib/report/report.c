@@ -121,6 +121,7 @@ static void add_scenario(Page *page, const Scenario *scenario, size_t number)
     section_hangs(page, scenario);
     section_memory(page, scenario);
     section_power(page, scenario);
+    section_power_impact(page, scenario);
     section_gpu(page, scenario);
     section_hot_functions(page, scenario);
     section_loss(page, scenario);

@@ -18,6 +18,7 @@ void section_trends(Page *page, const Scenario *scenario);
 
 // costs.c
 void section_power(Page *page, const Scenario *scenario);
+void section_power_impact(Page *page, const Scenario *scenario);
 void section_memory(Page *page, const Scenario *scenario);
 void section_gpu(Page *page, const Scenario *scenario);
 void section_hot_functions(Page *page, const Scenario *scenario);

@@ -62,6 +62,19 @@ class FindingsTest(NightTest):
         worst = self.section("worst", self.page())
         self.assertEqual(re.findall(r"Frame (\d)", worst), ["1", "4", "2"])
 
+    def test_a_frame_without_an_id_goes_by_its_time(self):
+        self.add("b1/feed-1.pftrace", DEMO / "trace.pftrace")
+        self.passes()
+        meta = table("kind name text", ("meta", "trace_start", 70 * 10**9))
+        evidence = "behind late frame 71250000000; display frame 123"
+        frame = (71_500_000_000, 10, 7, APP, 20, 4, "", "gc", "", evidence, "", "")
+        self.write("out/runs/b1/feed-1.meta.tsv", meta)
+        self.write("out/runs/b1/feed-1.jank.tsv", table(JANK, frame))
+        self.assertIn(
+            "Frame at 1.500 s, 4.0 ms over. behind late frame at 1.250 s; display frame 123",
+            words(self.section("worst", self.page())),
+        )
+
     def test_a_frame_links_to_its_slice_in_the_perfetto_ui(self):
         trace = self.add("b 1/feed #&-1.pftrace", DEMO / "trace.pftrace")
         self.passes()

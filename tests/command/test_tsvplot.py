@@ -108,6 +108,11 @@ class TsvplotTest(CommandTest):
         means = "\n0.000000 24.5\n0.500000 74.5\n1.000000 100\nEND"
         self.assertIn(means, self.succeeds("tsvplot -s", by_time).stdout)
 
+    def test_an_empty_measure_gives_way_to_the_next(self):
+        hitches = table("process jank_pct hitch_ms_per_s", ("app", "", 4.5))
+        self.assertIn("4.50 ms/s", self.labels(self.draw(hitches)))
+        self.fails("tsvplot", table("process jank_pct", ("app", "")), "jank_pct is empty")
+
     def test_phases_are_in_the_order_of_a_launch(self):
         rows = [("app", "frame", 60, 1), ("app", "system", 30, 1), ("app", "frame", 10, 2)]
         svg = self.draw(table("package phase time_ms ts", *rows))
