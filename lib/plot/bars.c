@@ -52,6 +52,16 @@ static void add_bar(Script *script, size_t place, double from, double to, int co
                                     .hover = hover});
 }
 
+// The size of the longest bar that has the row's unit.
+static double longest_like(const Plot *plot, const Choice *rows, size_t row)
+{
+    double longest = 1e-9;
+    for (size_t i = 0; i < rows->count; i++)
+        if (text_equal(labels_unit(plot, rows->items[i]).name, labels_unit(plot, row).name))
+            longest = fmax(longest, fabs(sheet_number(plot->sheet, rows->items[i], plot->measure)));
+    return longest;
+}
+
 void plot_bars(Script *script, const Plot *plot)
 {
     Buffer note = {0};
@@ -59,6 +69,13 @@ void plot_bars(Script *script, const Plot *plot)
     Choice rows = largest_rows(plot, &note);
     Labels labels = labels_make(plot);
     ScriptLayout layout = layout_of(plot->sheet, &rows, plot->measure, plot->measure);
+    double longest = fmax(layout.right, -layout.left);
+    for (size_t i = 1; i < rows.count; i++)
+        if (!text_equal(labels_unit(plot, rows.items[i]).name,
+                        labels_unit(plot, rows.items[0]).name)) {
+            buffer_append(&labels.title, TEXT(", each unit on its own scale"));
+            break;
+        }
     layout.title = buffer_text(&labels.title);
     layout.note = buffer_text(&note);
     script_begin(script, &layout);
@@ -68,7 +85,8 @@ void plot_bars(Script *script, const Plot *plot)
         value.size = 0;
         units_append(&value, size, labels_unit(plot, rows.items[i]));
         add_names(script, i, name, buffer_text(&value));
-        add_bar(script, i, 0, size, SCRIPT_BLUE, name);
+        double end = size * longest / longest_like(plot, &rows, rows.items[i]);
+        add_bar(script, i, 0, fmax(fmin(end, layout.right), layout.left), SCRIPT_BLUE, name);
     }
     script_end_without_data(script);
     labels_free(&labels);

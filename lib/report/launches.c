@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Text name;
     double ms[SIDES];
-} LaunchPhase;
+} PhaseTimes;
 
 static bool is_of_kind(const NightRow *row, LaunchKind kind)
 {
@@ -52,11 +52,10 @@ static double median_ms(const NightTable *night, LaunchKind kind, Text phase, Ni
 
 static int earliest_first(const void *left, const void *right)
 {
-    return plot_compare_phases(((const LaunchPhase *)left)->name,
-                               ((const LaunchPhase *)right)->name);
+    return plot_compare_phases(((const PhaseTimes *)left)->name, ((const PhaseTimes *)right)->name);
 }
 
-static void add_phase_plot(Page *page, const LaunchPhase *phases, size_t count)
+static void add_phase_plot(Page *page, const PhaseTimes *phases, size_t count)
 {
     static const char *const sides[] = {"Before", "Now"};
     Buffer table = {0};
@@ -70,7 +69,7 @@ static void add_phase_plot(Page *page, const LaunchPhase *phases, size_t count)
     sheet_free(&sheet);
 }
 
-static void add_phase_table(Page *page, const LaunchPhase *phases, size_t count)
+static void add_phase_table(Page *page, const PhaseTimes *phases, size_t count)
 {
     static const PageColumn columns[] = {
         {"phase", "Phase", CELL_TEXT, 0},
@@ -82,7 +81,7 @@ static void add_phase_table(Page *page, const LaunchPhase *phases, size_t count)
     Buffer table = {0};
     bool has_before = count > 0 && !isnan(phases->ms[BEFORE]);
     buffer_printf(&table, "phase\tnew%s\n", has_before ? "\told\tdelta" : "");
-    for (const LaunchPhase *phase = phases; phase < phases + count; phase++) {
+    for (const PhaseTimes *phase = phases; phase < phases + count; phase++) {
         buffer_printf(&table, "%s\t%.3f", phase->name.data, phase->ms[NOW]);
         if (has_before)
             buffer_printf(&table, "\t%.3f\t%.3f", phase->ms[BEFORE],
@@ -97,14 +96,14 @@ static void add_phase_table(Page *page, const LaunchPhase *phases, size_t count)
 static void add_phases(Page *page, const NightTable *sides, LaunchKind kind)
 {
     Intern names = {0};
-    ARRAY(LaunchPhase) phases = {0};
+    ARRAY(PhaseTimes) phases = {0};
     for (const NightTable *side = sides; side < sides + SIDES; side++)
         for (size_t i = 0; i < side->rows.count; i++) {
             Text name = night_text(&side->rows.items[i], "phase");
             if (is_of_kind(&side->rows.items[i], kind) && intern_add(&names, name) == phases.count)
-                ARRAY_PUSH(&phases, (LaunchPhase){name,
-                                                  {median_ms(&sides[BEFORE], kind, name, NULL),
-                                                   median_ms(&sides[NOW], kind, name, NULL)}});
+                ARRAY_PUSH(&phases, (PhaseTimes){name,
+                                                 {median_ms(&sides[BEFORE], kind, name, NULL),
+                                                  median_ms(&sides[NOW], kind, name, NULL)}});
         }
     ARRAY_SORT(&phases, earliest_first);
     add_phase_plot(page, phases.items, phases.count);

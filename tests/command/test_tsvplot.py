@@ -47,6 +47,8 @@ class TsvplotTest(CommandTest):
         self.assertEqual([label for label in self.labels(svg) if label in "abc"], ["b", "a"])
         wide, narrow = (right - left for left, right in self.spans(svg))
         self.assertAlmostEqual(wide / narrow, 4, 2)
+        widths = [round((right - left) / 9) for left, right in self.spans(self.draw(rows))]
+        self.assertEqual(widths, [100, 100, 25])  # each unit has its own scale
 
     def test_a_flame_graph_is_deep_and_says_where_it_is_cut(self):
         for depth, last in ((200, "f199"), (1001, "f999")):
