@@ -41,12 +41,12 @@ static bool is_blank(char c)
 Text text_trim(Text text)
 {
     static const char no_break_space[] = "\xc2\xa0";
-    while (text.size > 0) {
-        if (is_blank(text.data[0]))
-            text = text_from(text, 1);
-        else if (is_blank(text.data[text.size - 1]))
+    for (;;) {
+        while (text.size > 0 && is_blank(text.data[0]))
+            text = (Text){text.data + 1, text.size - 1};
+        while (text.size > 0 && is_blank(text.data[text.size - 1]))
             text.size--;
-        else if (text_ends_with(text, no_break_space))
+        if (text_ends_with(text, no_break_space))
             text.size -= 2;
         else if (!text_skip(&text, no_break_space))
             break;

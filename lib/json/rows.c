@@ -84,10 +84,18 @@ static void add_counter(JsonRows *rows, const JsonRecord *record, int64_t ts, Te
              series_real(KIND_COUNTER, series_add(&storage->series, series), ts, record->value));
 }
 
+static void add_ftrace_line(JsonRows *rows, Text text)
+{
+    FtraceLine line;
+    if (!ftrace_line_parse(text, &line))
+        return;
+    TextEvent event = text_event_make(rows->ftrace.storage, &line, &text);
+    text_event_parse(&rows->ftrace, &event, line.ts, text, rows->has_wakings);
+}
+
 static void add_row(JsonRows *rows, const JsonRecord *record, int64_t ts, Text name)
 {
     NewSlice slice = {.ts = ts, .name = name};
-    FtraceLine line;
     if (record->type == JSON_COMPLETE)
         add_complete(rows, record, slice);
     else if (record->type == JSON_COUNTER)
@@ -98,8 +106,8 @@ static void add_row(JsonRows *rows, const JsonRecord *record, int64_t ts, Text n
         add_instant(rows, 0, slice);
     else if (record->type != JSON_FTRACE_LINE)
         add_async(rows, record, slice);
-    else if (ftrace_line_parse(name, &line))
-        text_event_parse(&rows->ftrace, &line, rows->has_wakings);
+    else
+        add_ftrace_line(rows, name);
 }
 
 // What never ended is the longest.

@@ -18,50 +18,51 @@ typedef struct {
 enum { MAX_KEYS = 7 };
 
 typedef struct {
-    const char *name;
+    Text name;
     FtraceType type;
     EventKey keys[MAX_KEYS + 1]; // in the order of the line
-} TextEvent;
+} EventFormat;
 
 // Like trace_processor, this leaves out the birth, renaming and end of threads: each line names
 // its own task and process. And like it, this ends a comm at its first space.
 // clang-format off
-static const TextEvent events[] = {
-    {"sched_switch", FTRACE_SCHED_SWITCH, {{"prev_comm=", 1, WORD}, {" prev_pid=", 2, NUMBER},
+#define NAME(literal) {literal, sizeof(literal) - 1}
+static const EventFormat formats[] = {
+    {NAME("sched_switch"), FTRACE_SCHED_SWITCH, {{"prev_comm=", 1, WORD}, {" prev_pid=", 2, NUMBER},
         {" prev_state=", 4, WORD}, {" next_comm=", 5, WORD}, {" next_pid=", 6, NUMBER},
         {" next_prio=", 7, NUMBER}}},
-    {"tracing_mark_write", FTRACE_PRINT, {{"", 2, PHRASE}}},
-    {"sched_waking", FTRACE_SCHED_WAKING, {{"comm=", 1, WORD}, {" pid=", 2, NUMBER}}},
-    {"sched_wakeup", FTRACE_SCHED_WAKING, {{"comm=", 1, WORD}, {" pid=", 2, NUMBER}}},
-    {"cpu_idle", FTRACE_CPU_IDLE, {{"state=", 1, NUMBER}, {"cpu_id=", 2, NUMBER}}},
-    {"cpu_frequency", FTRACE_CPU_FREQUENCY, {{"state=", 1, NUMBER}, {"cpu_id=", 2, NUMBER}}},
-    {"cpu_frequency_limits", FTRACE_CPU_FREQUENCY_LIMITS,
+    {NAME("tracing_mark_write"), FTRACE_PRINT, {{"", 2, PHRASE}}},
+    {NAME("sched_waking"), FTRACE_SCHED_WAKING, {{"comm=", 1, WORD}, {" pid=", 2, NUMBER}}},
+    {NAME("sched_wakeup"), FTRACE_SCHED_WAKING, {{"comm=", 1, WORD}, {" pid=", 2, NUMBER}}},
+    {NAME("cpu_idle"), FTRACE_CPU_IDLE, {{"state=", 1, NUMBER}, {"cpu_id=", 2, NUMBER}}},
+    {NAME("cpu_frequency"), FTRACE_CPU_FREQUENCY, {{"state=", 1, NUMBER}, {"cpu_id=", 2, NUMBER}}},
+    {NAME("cpu_frequency_limits"), FTRACE_CPU_FREQUENCY_LIMITS,
         {{"=", 1, NUMBER}, {"=", 2, NUMBER}, {"cpu_id=", 3, NUMBER}}},
-    {"sched_blocked_reason", FTRACE_SCHED_BLOCKED_REASON,
+    {NAME("sched_blocked_reason"), FTRACE_SCHED_BLOCKED_REASON,
         {{"pid=", 1, NUMBER}, {"wait=", 3, NUMBER}, {"caller=", 2, WORD}}},
-    {"binder_transaction", FTRACE_BINDER_TRANSACTION, {{"transaction=", 1, NUMBER},
+    {NAME("binder_transaction"), FTRACE_BINDER_TRANSACTION, {{"transaction=", 1, NUMBER},
         {"dest_thread=", 4, NUMBER}, {"reply=", 5, NUMBER}, {"flags=", 7, NUMBER}}},
-    {"binder_transaction_received", FTRACE_BINDER_RECEIVED, {{"transaction=", 1, NUMBER}}},
-    {"binder_command", FTRACE_BINDER_COMMAND, {{"cmd=", 1, NUMBER}}},
-    {"binder_return", FTRACE_BINDER_RETURN, {{"cmd=", 1, NUMBER}}},
-    {"binder_lock", FTRACE_BINDER_LOCK, {{0}}},
-    {"binder_locked", FTRACE_BINDER_LOCKED, {{0}}},
-    {"binder_unlock", FTRACE_BINDER_UNLOCK, {{0}}},
-    {"workqueue_execute_start", FTRACE_WORKQUEUE_START, {{"function ", 2, PHRASE}}},
-    {"workqueue_execute_end", FTRACE_WORKQUEUE_END, {{0}}},
-    {"clock_set_rate", FTRACE_CLOCK_SET_RATE, {{"", 1, PHRASE}, {" state=", 2, NUMBER}}},
-    {"gpu_frequency", FTRACE_GPU_FREQUENCY, {{"state=", 2, NUMBER}}},
-    {"devfreq_frequency", FTRACE_DEVFREQ_FREQUENCY,
+    {NAME("binder_transaction_received"), FTRACE_BINDER_RECEIVED, {{"transaction=", 1, NUMBER}}},
+    {NAME("binder_command"), FTRACE_BINDER_COMMAND, {{"cmd=", 1, NUMBER}}},
+    {NAME("binder_return"), FTRACE_BINDER_RETURN, {{"cmd=", 1, NUMBER}}},
+    {NAME("binder_lock"), FTRACE_BINDER_LOCK, {{0}}},
+    {NAME("binder_locked"), FTRACE_BINDER_LOCKED, {{0}}},
+    {NAME("binder_unlock"), FTRACE_BINDER_UNLOCK, {{0}}},
+    {NAME("workqueue_execute_start"), FTRACE_WORKQUEUE_START, {{"function ", 2, PHRASE}}},
+    {NAME("workqueue_execute_end"), FTRACE_WORKQUEUE_END, {{0}}},
+    {NAME("clock_set_rate"), FTRACE_CLOCK_SET_RATE, {{"", 1, PHRASE}, {" state=", 2, NUMBER}}},
+    {NAME("gpu_frequency"), FTRACE_GPU_FREQUENCY, {{"state=", 2, NUMBER}}},
+    {NAME("devfreq_frequency"), FTRACE_DEVFREQ_FREQUENCY,
         {{"dev_name=", 1, WORD}, {" freq=", 2, NUMBER}}},
-    {"thermal_temperature", FTRACE_THERMAL_TEMPERATURE,
+    {NAME("thermal_temperature"), FTRACE_THERMAL_TEMPERATURE,
         {{"thermal_zone=", 4, WORD}, {" temp=", 2, NUMBER}}},
-    {"cdev_update", FTRACE_CDEV_UPDATE, {{"type=", 2, WORD}, {"target=", 1, NUMBER}}},
-    {"rss_stat", FTRACE_RSS_STAT, {{0}}},
-    {"gpu_mem_total", FTRACE_GPU_MEM_TOTAL, {{"pid=", 2, NUMBER}, {"size=", 3, NUMBER}}},
-    {"mark_victim", FTRACE_MARK_VICTIM, {{"pid=", 1, NUMBER}}},
-    {"suspend_resume", FTRACE_SUSPEND_RESUME, {{0}}},
-    {"0", FTRACE_PRINT, {{"", 2, PHRASE}}},
-    {"print", FTRACE_PRINT, {{"", 2, PHRASE}}},
+    {NAME("cdev_update"), FTRACE_CDEV_UPDATE, {{"type=", 2, WORD}, {"target=", 1, NUMBER}}},
+    {NAME("rss_stat"), FTRACE_RSS_STAT, {{0}}},
+    {NAME("gpu_mem_total"), FTRACE_GPU_MEM_TOTAL, {{"pid=", 2, NUMBER}, {"size=", 3, NUMBER}}},
+    {NAME("mark_victim"), FTRACE_MARK_VICTIM, {{"pid=", 1, NUMBER}}},
+    {NAME("suspend_resume"), FTRACE_SUSPEND_RESUME, {{0}}},
+    {NAME("0"), FTRACE_PRINT, {{"", 2, PHRASE}}},
+    {NAME("print"), FTRACE_PRINT, {{"", 2, PHRASE}}},
 };
 // clang-format on
 
@@ -126,38 +127,58 @@ static bool read_suspend_fields(Fields *fields, Text rest)
     return set_number(fields, VAL, value);
 }
 
-static ThreadId thread_of(Storage *storage, const FtraceLine *line)
+TextEvent text_event_make(Storage *storage, const FtraceLine *line, Text *body)
 {
-    Tasks *tasks = &storage->tasks;
+    TextEvent event = {.cpu = line->cpu, .tid = line->tid, .tgid = line->tgid, .irq = line->irq};
+    event.has_task = !text_is(line->task, "<...>");
+    event.task = event.has_task ? names_add(storage->names, line->task) : 0;
+    while (event.format < COUNT_OF(formats) && !text_equal(line->event, formats[event.format].name))
+        event.format++;
+    if (event.format < COUNT_OF(formats) && !ftrace_is_needed(storage, formats[event.format].type))
+        event.format = COUNT_OF(formats);
+    *body = event.format < COUNT_OF(formats) ? line->body : TEXT("");
+    return event;
+}
+
+static ThreadId thread_of(Tasks *tasks, const TextEvent *event)
+{
     ThreadId thread =
-        line->tgid ? tasks_bind(tasks, line->tid, line->tgid) : tasks_lookup(tasks, line->tid);
-    if (!text_is(line->task, "<...>"))
-        tasks_name_thread(tasks, thread, names_add(storage->names, line->task), THREAD_NAME_FTRACE);
+        event->tgid ? tasks_bind(tasks, event->tid, event->tgid) : tasks_lookup(tasks, event->tid);
+    if (event->has_task)
+        tasks_name_thread(tasks, thread, event->task, THREAD_NAME_FTRACE);
     return thread;
 }
 
-void text_event_parse(FtraceParser *parser, const FtraceLine *line, bool has_wakings)
+static bool read_body(Fields *fields, const EventFormat *format, Text body)
+{
+    fields->numbers = fields->texts = 0;
+    if (format->type == FTRACE_RSS_STAT)
+        return read_rss_fields(fields, body);
+    return format->type == FTRACE_SUSPEND_RESUME ? read_suspend_fields(fields, body)
+                                                 : read_fields(fields, format->keys, body);
+}
+
+void text_event_parse(FtraceParser *parser, const TextEvent *text, int64_t ts, Text body,
+                      bool has_wakings)
 {
     enum { WOKEN_TID = 2 };
     Storage *storage = parser->storage;
-    KernelEvent event = {
-        .ts = line->ts, .cpu = line->cpu, .tid = line->tid, .thread = thread_of(storage, line)};
-    const TextEvent *known = events;
-    while (known < events + COUNT_OF(events) && !text_is(line->event, known->name))
-        known++;
-    if (known == events + COUNT_OF(events))
+    ThreadId thread = thread_of(&storage->tasks, text);
+    if (text->format == COUNT_OF(formats))
         return;
-    event.type = known->type;
-    bool is_whole = event.type == FTRACE_RSS_STAT ? read_rss_fields(&event.fields, line->body)
-                    : event.type == FTRACE_SUSPEND_RESUME
-                        ? read_suspend_fields(&event.fields, line->body)
-                        : read_fields(&event.fields, known->keys, line->body);
-    if (!is_whole)
+    const EventFormat *format = &formats[text->format];
+    KernelEvent event; // not zeroed, since `fields` is large
+    event.type = format->type;
+    event.ts = ts;
+    event.cpu = text->cpu;
+    event.tid = text->tid;
+    event.thread = thread;
+    if (!read_body(&event.fields, format, body))
         loss_tally(&storage->losses, TALLY_CORRUPT, FTRACE_GIVES, 1);
-    else if (!text_is(line->event, "sched_wakeup"))
+    else if (!text_is(format->name, "sched_wakeup"))
         ftrace_handle(parser, &event);
     else if (!has_wakings)
-        sched_wake(&parser->sched, event.ts,
-                   tasks_lookup(&storage->tasks, fields_int32(&event.fields, WOKEN_TID)), event.tid,
-                   line->irq);
+        sched_wake(&parser->sched, ts,
+                   tasks_lookup(&storage->tasks, fields_int32(&event.fields, WOKEN_TID)), text->tid,
+                   text->irq);
 }

@@ -11,6 +11,11 @@
 #include "systrace/dump.h"
 #include "systrace/events.h"
 
+typedef struct {
+    uint32_t session;
+    TextEvent event;
+} QueuedLine;
+
 // The lines wait in a sorter, since each CPU's may be out of step with the others'.
 typedef struct {
     Storage *storage;
@@ -55,7 +60,7 @@ static void read_comment(SystraceFile *reader, Text line)
         cpus_note(&reader->trace->storage->cpus, (uint32_t)cpu_count - 1);
 }
 
-static void queue_event(SystraceFile *reader, Text text, const FtraceLine *line)
+static void queue_event(SystraceFile *reader, const FtraceLine *line)
 {
     Storage *storage = reader->trace->storage;
     if (line->cpu >= MAX_CPUS)
@@ -65,15 +70,18 @@ static void queue_event(SystraceFile *reader, Text text, const FtraceLine *line)
     reader->trace->has_wakings |= text_is(line->event, "sched_waking");
     reader->events++;
     range_widen(&reader->span, line->ts);
-    if (storage_needs(storage, FTRACE_KINDS))
-        sorter_add(&reader->trace->lines, line->ts, BYTES_OF(reader->trace->session), text);
+    if (!storage_needs(storage, FTRACE_KINDS))
+        return;
+    Text body;
+    QueuedLine queued = {reader->trace->session, text_event_make(storage, line, &body)};
+    sorter_add(&reader->trace->lines, line->ts, BYTES_OF(queued), body);
 }
 
 static void read_line(SystraceFile *reader, Text text)
 {
     FtraceLine line;
     if (ftrace_line_parse(text, &line))
-        queue_event(reader, text, &line);
+        queue_event(reader, &line);
     else if (text_starts_with(text, "#"))
         read_comment(reader, text);
     else if (text_starts_with(text, "CPU:") && text_contains(text, "[LOST "))
@@ -87,6 +95,12 @@ static void read_line(SystraceFile *reader, Text text)
 // The viewer's own code mentions the tag too, but never at the start of a line.
 static void read_page_line(SystraceFile *reader, Text text)
 {
+    // An event comes first, since a slice's name may hold a tag as well.
+    FtraceLine line;
+    if (reader->is_in_block && ftrace_line_parse(text, &line)) {
+        queue_event(reader, &line);
+        return;
+    }
     if (text_starts_with(text_trim(text), "<script class=\"trace-data\"")) {
         reader->is_in_block = true;
         reader->dump = DUMP_NONE;
@@ -95,8 +109,6 @@ static void read_page_line(SystraceFile *reader, Text text)
     reader->is_old_page |= text_starts_with(text_trim(text), "var linuxPerfData = ");
     if (!reader->is_in_block)
         return;
-    // A slice's name may hold the closing tag as well.
-    FtraceLine line;
     if (text_ends_with(text_trim(text), "</script>") && !ftrace_line_parse(text, &line))
         reader->is_in_block = false;
     else
@@ -173,12 +185,11 @@ static void finish(void *importer)
     ftrace_parser_init(&parser, trace->storage);
     recordings_finish(&trace->recordings, &trace->storage->losses);
     sorter_finish(&trace->lines);
-    while (sorter_next_ts(&trace->lines) != NEVER) {
-        uint32_t session;
-        FtraceLine line;
-        ftrace_line_parse(sorter_take(&trace->lines, &session, sizeof session), &line);
-        ftrace_enter_session(&parser, session);
-        text_event_parse(&parser, &line, trace->has_wakings);
+    for (int64_t ts; (ts = sorter_next_ts(&trace->lines)) != NEVER;) {
+        QueuedLine queued;
+        Text body = sorter_take(&trace->lines, &queued, sizeof queued);
+        ftrace_enter_session(&parser, queued.session);
+        text_event_parse(&parser, &queued.event, ts, body, trace->has_wakings);
     }
     ftrace_parser_free(&parser);
     sorter_free(&trace->lines);

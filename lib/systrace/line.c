@@ -44,7 +44,9 @@ static Text take_word(Text *rest)
 {
     while (text_skip(rest, " "))
         continue;
-    Text word = text_head(*rest, text_find(*rest, " "));
+    Text word = {rest->data, 0};
+    while (word.size < rest->size && word.data[word.size] != ' ')
+        word.size++;
     *rest = text_from(*rest, word.size + 1);
     return word;
 }
@@ -89,9 +91,10 @@ static bool parse_event(Text rest, FtraceLine *line)
 
 bool ftrace_line_parse(Text text, FtraceLine *line)
 {
-    for (size_t open = 0; open < text.size && open < MAX_CPU_OFFSET; open++) {
-        if (text.data[open] != '[')
-            continue;
+    Text head = text_head(text, MAX_CPU_OFFSET);
+    for (const char *at = head.data; (at = memchr(at, '[', (size_t)(head.data + head.size - at)));
+         at++) {
+        size_t open = (size_t)(at - text.data);
         size_t close = open + 1;
         while (close < text.size && is_digit(text.data[close]))
             close++;
