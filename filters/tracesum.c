@@ -10,6 +10,8 @@ static int write_list(void)
 {
     tsv_write_header("table command takes_process schemas question shown columns");
     FOR_SUMMARIES (summary) {
+        if (!*summary->command)
+            continue;
         tsv_put_string(summary->name);
         tsv_put_string(summary->command);
         tsv_put_int(summary->takes_process);
@@ -61,6 +63,7 @@ int main(int argc, char **argv)
         {'o', "output", "PREFIX", "the start of the summaries' names", .value = &run.name},
         {'p', "process", "PROCESS", "in a Perfetto trace, whose worst frames and stacks to take",
          .value = &run.process},
+        {'s', "slice", "SLICE", "add this slice to the table 'slice'", .values = &run.slices},
         {0, "tag", "TEXT", "a note for the log", .value = &run.tag},
         {0, "list", NULL, "describe the tables, in a table", .flag = &lists},
         {0, "recipes", NULL, "show the folder of rules.mk and nightly.mk", .flag = &shows_recipes},
@@ -71,10 +74,11 @@ int main(int argc, char **argv)
                          ".csv, and lists them.\nThe files are a Perfetto trace, or Instruments "
                          "exports named like game.time-profile.xml.\n");
     FOR_SUMMARIES (summary)
-        buffer_printf(&text, "\n  %-11s %s", summary->name, summary->question);
+        if (*summary->command)
+            buffer_printf(&text, "\n  %-11s %s", summary->name, summary->question);
     const Cli cli = {
         .name = "tracesum",
-        .synopsis = "[-p PROCESS] [--tag TEXT] -o PREFIX FILE...",
+        .synopsis = "[-p PROCESS] [-s SLICE]... [--tag TEXT] -o PREFIX FILE...",
         .summary = buffer_string(&text),
         .example = "tracesum -o out/scroll trace.pftrace",
         .options = options,

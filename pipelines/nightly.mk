@@ -1,9 +1,9 @@
-# The nightly job: summarises new traces, compares the newest build with a baseline, writes
-# OUT/index.html, and then fails if something is worse. See tabtrace-nightly(7).
+# The nightly job: summarises new traces, compares a build with a baseline, writes its reports into
+# OUT, and then fails if something is worse. See tabtrace-nightly(7).
 #
-#     make -j8 -f nightly.mk TRACES=DIR OUT=DIR [PROCESS=NAME] [BASELINE=NAME] [BUDGETS=FILE]
-#         [MIN_DELTA=PCT] [ALPHA=P] [HEADLINES=TABLE:MEASURE:NAME,...] [RUN=srun]
-#         [TRACE_URL=URL]
+#     make -j8 -f nightly.mk TRACES=DIR OUT=DIR [PROCESS=NAME] [BUILD=NAME] [BASELINE=NAME]
+#         [BUDGETS=FILE] [MIN_DELTA=PCT] [ALPHA=P] [HEADLINES=TABLE:MEASURE:NAME,...]
+#         [SLICES=NAME,...] [STRICT=1] [RUN=srun] [TRACE_URL=URL]
 
 ifeq ($(and $(TRACES),$(OUT)),)
 $(error give TRACES, a folder with a folder of traces for each build, and OUT, one for the results)
@@ -13,15 +13,18 @@ self := $(lastword $(MAKEFILE_LIST))
 share := $(abspath $(dir $(self)))
 
 # The shell takes the values from the environment, so they need no quoting.
-export TRACES OUT PROCESS BASELINE BUDGETS MIN_DELTA ALPHA HEADLINES RUN
-export TRACE_URL
+export TRACES OUT PROCESS BUILD SLICES BASELINE BUDGETS MIN_DELTA ALPHA HEADLINES RUN TRACE_URL
 export PATH := $(share)/../../bin:$(share)/../build/bin:$(PATH)
 MAKEFLAGS += --no-print-directory
+
+# CI servers have a BUILD of their own in the environment.
+build := $(if $(filter command,$(origin BUILD)),$(if $(BUILD),--build "$$BUILD"))
 
 nightsum = nightsum $(if $(PROCESS),--process "$$PROCESS") $(if $(BASELINE),--baseline "$$BASELINE") \
 	$(if $(BUDGETS),--budgets "$$BUDGETS") $(if $(MIN_DELTA),--min-delta "$$MIN_DELTA") \
 	$(if $(ALPHA),--alpha "$$ALPHA") $(if $(HEADLINES),--headlines "$$HEADLINES") \
 	$(if $(TRACE_URL),--trace-url "$$TRACE_URL") \
+	$(build) $(if $(SLICES),--slices "$$SLICES") $(if $(filter-out 0,$(STRICT)),--strict) \
 	--traces "$$TRACES" --out "$$OUT"
 
 # $(call replace,FILE,COMMAND): the file in OUT is the old one or the new one, never a part.
@@ -29,7 +32,16 @@ replace = (part=$$OUT/.$1.$$$$; trap 'rm -f -- "$$part"' EXIT; trap 'exit 1' HUP
 	$2 >"$$part" && mv -f -- "$$part" "$$OUT/$1")
 table = $(call replace,$1.tsv,$(nightsum) $1) && $(call replace,$1.csv,tsv2csv --bom <"$$OUT/$1.tsv")
 
-.PHONY: verdict results summaries page history compare check
+steps := verdict results summaries page history compare explain check
+.PHONY: $(steps)
+
+ifndef has_lock
+
+# This make runs again under a lock, since two jobs in one OUT would mix their files.
+$(steps):
+	@mkdir -p -- "$$OUT" && $(nightsum) lock -- $(MAKE) -f '$(self)' has_lock=1 $@
+
+else
 
 verdict: results
 	@$(nightsum) verdict
@@ -43,17 +55,20 @@ one_task := SLURM_NTASKS=1 SLURM_NPROCS=1 SLURM_NNODES=1 SLURM_JOB_NUM_NODES=1
 summaries:
 	@plan=$$($(nightsum) plan) && printf '%s\n' "$$plan" | $(one_task) $(MAKE) -f -
 
-page: compare check
+page: compare explain check
+	@$(call replace,summary.md,$(nightsum) markdown)
+	@$(call replace,junit.xml,$(nightsum) junit)
 	@$(call replace,index.html,$(nightsum) --style '$(share)/report.css' page)
 	@$(call replace,.state,$(nightsum) state)
 
 history:
-	@mkdir -p -- "$$OUT"
 	@$(call table,history)
 
-compare: history
-	@$(call table,compare)
+compare explain: history
+	@$(call table,$@)
 
 # A mistake in the budgets goes on the page, and fails the verdict.
 check: history
 	@{ $(call table,check); } 2>"$$OUT/.check-error" || rm -f -- "$$OUT/check.tsv" "$$OUT/check.csv"
+
+endif

@@ -41,7 +41,7 @@ tabtrace_traces := pftrace perfetto-trace pftrace.gz pftrace.zst systrace
 
 # $(call tabtrace_summary,TABLE,FILTER,SCHEMAS), for each table that tracesum lists.
 # A summary that was made on the way to a plot is worth keeping.
-tabtrace_summary = $(eval .PRECIOUS: %.$1.tsv) $(if $(filter worst,$1),,\
+tabtrace_summary = $(eval .PRECIOUS: %.$1.tsv) $(if $(filter worst slice,$1),,\
 	$(foreach suffix,$(tabtrace_traces),$(eval $(call tabtrace_rule,$1,$(suffix),$(tabtrace_reader)$2))) \
 	$(foreach schema,$(filter-out gpu-counter-value,$3),\
 	$(eval $(call tabtrace_rule,$1,$(schema).xml,xct2tsv | $2))))

@@ -51,7 +51,7 @@ void jankblame_write_breakdown(Timeline *timeline, JankblameOptions options)
         breakdown_free(&table.sums.items[i].breakdown);
     }
     blame_rows_sort(&rows);
-    tsv_write_header("process frames phase " BLAME_COLUMNS " ms_per_frame");
+    tsv_write_header(JANKBLAME_BREAKDOWN_COLUMNS);
     for (const BlameRow *row = rows.items; row < rows.items + rows.count; row++) {
         const AllFrames *sum = &table.sums.items[row->group];
         tsv_put_cell(timeline_text(timeline, sum->key));

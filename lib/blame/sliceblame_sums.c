@@ -44,7 +44,7 @@ void sliceblame_write_sums(Engine *engine, InstanceChoice choice, BlameGrouping 
     blame_rows_sort(&rows);
     Buffer header = {0};
     buffer_printf(&header, SLICEBLAME_WINDOW_COLUMNS "%s", blame_rows_columns(grouping));
-    tsv_write_header(buffer_string(&header));
+    tsv_write_header_once(buffer_string(&header));
     for (size_t i = 0; i < rows.count; i++) {
         const WindowSum *sum = &table.sums.items[rows.items[i].group];
         tsv_put_cell(timeline_text(engine->timeline, sum->key.process));

@@ -37,6 +37,7 @@ typedef struct {
     "frame ts pid process jank_type dur_ms budget_ms overrun_ms side phase thread slice slice_ms " \
     "usual_ms state cause culprit explained_pct evidence origin visible detail tid slice_ts"
 #define JANKBLAME_CAUSE_COLUMNS "process cause slice culprit frames overrun_ms"
+#define JANKBLAME_BREAKDOWN_COLUMNS "process frames phase " BLAME_COLUMNS " ms_per_frame"
 #define JANKBLAME_SLICE_COLUMNS                                                                    \
     "ts dur phase thread depth slice own_ms running_ms runnable_ms sleeping_ms "                   \
     "uninterruptible_ms slice_ms usual_ms excess_ms cause frame pid process"

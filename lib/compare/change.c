@@ -6,6 +6,8 @@
 #include "table/rounding.h"
 #include "tsv/writer.h"
 
+enum { LEAST_BUDGET_MS = 4 }; // that of 240 Hz
+
 Criteria change_criteria(const char *alpha, const char *min_delta)
 {
     Criteria criteria = {.alpha = alpha ? cli_number("--alpha", alpha, 1e-9, 1) : 0.05};
@@ -26,7 +28,22 @@ size_t change_runs_needed(const Criteria *criteria)
     return runs;
 }
 
-static ChangeVerdict judge(const Change *change, const Criteria *criteria, bool more_is_better)
+// An overrun is near zero, so a share of it says nothing. It is held against the frame's budget:
+// what a median frame took, less its overrun. Without those two, 60 Hz is assumed.
+static double frame_budget_ms(RunSet *set, uint32_t key)
+{
+    uint32_t dur = intern_find(&set->layout->measures, TEXT("dur_p50_ms"));
+    uint32_t overrun = intern_find(&set->layout->measures, TEXT("overrun_p50_ms"));
+    double budget = NAN;
+    if (dur != INTERN_ABSENT && overrun != INTERN_ABSENT) {
+        budget = runset_median(&runset_values(set, key, dur)->sides[SIDE_NEW]);
+        budget -= runset_median(&runset_values(set, key, overrun)->sides[SIDE_NEW]);
+    }
+    return budget >= LEAST_BUDGET_MS ? budget : 1000.0 / 60;
+}
+
+static ChangeVerdict judge(const Change *change, double size_pct, const Criteria *criteria,
+                           bool more_is_better)
 {
     if (change->runs[SIDE_OLD] == 0)
         return CHANGE_ADDED;
@@ -35,7 +52,7 @@ static ChangeVerdict judge(const Change *change, const Criteria *criteria, bool 
     if (ranksum_least_p(change->runs[SIDE_OLD], change->runs[SIDE_NEW]) > criteria->alpha)
         return CHANGE_TOO_FEW;
     if (change->p_value > criteria->alpha || change->delta == 0 ||
-        fabs(change->delta_pct) < criteria->min_delta_pct)
+        fabs(size_pct) < criteria->min_delta_pct)
         return CHANGE_SAME;
     return (change->delta > 0) == more_is_better ? CHANGE_BETTER : CHANGE_WORSE;
 }
@@ -84,7 +101,10 @@ static void add_measure(Changes *changes, RunSet *set, uint32_t measure, const C
             continue;
         change.key = key;
         change.measure = measure;
-        change.verdict = judge(&change, criteria,
+        bool is_overrun = text_starts_with(name, "overrun_") && !text_is(name, "overrun_ms");
+        double size_pct =
+            is_overrun ? 100 * change.delta / frame_budget_ms(set, key) : change.delta_pct;
+        change.verdict = judge(&change, size_pct, criteria,
                                is_listed || summary_more_is_better(runset_name(set, key), name));
         largest =
             fmax(largest, fmax(fabs(change.medians[SIDE_OLD]), fabs(change.medians[SIDE_NEW])));
@@ -113,16 +133,26 @@ static int decimals_of_p(double p)
     return decimals;
 }
 
-void change_put(const Change *change, const TableLayout *layout)
+const char *change_verdict_name(ChangeVerdict verdict)
 {
     static const char *const verdicts[] = {"worse",   "better", "same",
                                            "too-few", "added",  "removed"};
-    tsv_put_cell(intern_text(&layout->measures, change->measure));
+    return verdicts[verdict];
+}
+
+void change_put_verdict(const Change *change, Text measure)
+{
+    tsv_put_cell(measure);
     tsv_put_double(change->medians[SIDE_OLD]);
     tsv_put_double(change->medians[SIDE_NEW]);
     tsv_put_fixed(change->delta_pct, 2);
     tsv_put_fixed(change->p_value, decimals_of_p(change->p_value));
-    tsv_put_string(verdicts[change->verdict]);
+    tsv_put_string(change_verdict_name(change->verdict));
+}
+
+void change_put(const Change *change, Text measure)
+{
+    change_put_verdict(change, measure);
     tsv_put_double(change->delta);
     tsv_put_uint(change->runs[SIDE_OLD]);
     tsv_put_uint(change->runs[SIDE_NEW]);

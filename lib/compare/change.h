@@ -4,7 +4,8 @@
 
 #include "compare/runset.h"
 
-#define CHANGE_COLUMNS "measure old new delta_pct p_value verdict delta old_runs new_runs"
+#define CHANGE_VERDICT_COLUMNS "measure old new delta_pct p_value verdict"
+#define CHANGE_COLUMNS CHANGE_VERDICT_COLUMNS " delta old_runs new_runs"
 
 typedef enum {
     CHANGE_WORSE,
@@ -41,7 +42,10 @@ size_t change_runs_needed(const Criteria *criteria);
 // The worse ones, the better ones and then the others, each largest first. After runset_finish.
 Changes change_find_all(RunSet *set, const Criteria *criteria);
 
-// Adds CHANGE_COLUMNS to the output's row.
-void change_put(const Change *change, const TableLayout *layout);
+const char *change_verdict_name(ChangeVerdict verdict);
+
+// These add CHANGE_VERDICT_COLUMNS, or all of CHANGE_COLUMNS, to the output's row.
+void change_put_verdict(const Change *change, Text measure);
+void change_put(const Change *change, Text measure);
 
 #endif

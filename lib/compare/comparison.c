@@ -24,7 +24,7 @@ static ComparisonCounts write_changes(RunSet *set, const Criteria *criteria)
         for (Text rest = intern_text(&set->keys, change->key);
              rest.size > 0 && text_split(&rest, '\t', &cell);)
             tsv_put_cell(cell);
-        change_put(change, set->layout);
+        change_put(change, intern_text(&set->layout->measures, change->measure));
         tsv_end_row();
         counts.worse += change->verdict == CHANGE_WORSE;
         counts.judged += change->verdict <= CHANGE_SAME;

@@ -88,7 +88,8 @@ static void require_all(const Sheet *run, const Intern *columns)
 TableLayout layout_make(const Sheet *runs, size_t run_count, const char *key, const char *measures)
 {
     const Summary *summary = summary_of(runs);
-    TableLayout layout = {.is_additive = summary && summary->is_additive};
+    TableLayout layout = {.is_additive = summary && summary->is_additive,
+                          .counts_events = summary && summary->counts_events};
     if (key)
         layout_add_typed(&layout.key, runs, key, "give -k one of those");
     else if (summary)

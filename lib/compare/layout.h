@@ -5,8 +5,8 @@
 #include "summary/summary.h"
 
 typedef struct {
-    Intern key, measures; // names of columns
-    bool is_additive;
+    Intern key, measures;            // names of columns
+    bool is_additive, counts_events; // as in a Summary
 } TableLayout;
 
 // The layout of these runs of one table. `key` and `measures` are what the user typed, with

@@ -87,7 +87,7 @@ void runset_finish(RunSet *set)
     for (size_t i = 0; i < set->series.count; i++)
         for (int side = 0; side < SIDE_COUNT; side++) {
             Samples *samples = &set->series.items[i].sides[side];
-            while (set->layout->is_additive && samples->count > 0 &&
+            while (set->layout->is_additive && (samples->count > 0 || set->layout->counts_events) &&
                    samples->count < set->run_counts[side])
                 ARRAY_PUSH(samples, 0);
             stats_sort(samples->items, samples->count);

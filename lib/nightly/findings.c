@@ -1,23 +1,18 @@
 #include "nightly/findings.h"
 
-#include "compare/budget.h"
 #include "nightly/headlines.h"
 #include "nightly/summaries.h"
 #include "tsv/writer.h"
-
-// One table of one scenario, with the values of every run on either side.
-typedef struct {
-    const char *scenario, *table;
-    TableLayout layout;
-    RunSet set;
-} ScenarioTable;
 
 // `measure` is the only one to take, or NULL for those that are compared.
 static bool is_wanted(const NightlyJob *job, const Figure *figure, const char *measure)
 {
     if (measure)
         return figure->measure == measure;
-    return text_lists(summary_named(text_of(figure->table))->measures, text_of(figure->measure)) ||
+    const Summary *summary = summary_named(text_of(figure->table));
+    return text_lists(summary->measures, text_of(figure->measure)) ||
+           (summary->headlines && text_lists(summary->headlines, text_of(figure->measure))) ||
+           text_lists(SUMMARIES_PROFILE_MEASURES, text_of(figure->measure)) ||
            headlines_name(job, figure);
 }
 
@@ -31,8 +26,7 @@ typedef ARRAY(SidedFigure) SidedFigures;
 static void gather(SidedFigures *figures, const NightlyJob *job, ScenarioTable *both, Side side,
                    const char *measure)
 {
-    Runs build = job_build(job, side == SIDE_OLD ? job->baseline : job->newest);
-    Runs runs = job_scenario(build, both->scenario);
+    Runs runs = job_side(job, side, both->scenario);
     for (const Run *run = runs.first; run < runs.end; run++) {
         both->set.run_counts[side] += strings_contain(&run->tables, both->table);
         for (size_t i = 0; i < run->figures.count; i++) {
@@ -43,9 +37,11 @@ static void gather(SidedFigures *figures, const NightlyJob *job, ScenarioTable *
     }
 }
 
-static void fill(ScenarioTable *both, const NightlyJob *job, const char *measure)
+void findings_fill(ScenarioTable *both, const NightlyJob *job, const char *measure)
 {
-    both->layout.is_additive = summary_named(text_of(both->table))->is_additive;
+    const Summary *summary = summary_named(text_of(both->table));
+    both->layout.is_additive = summary->is_additive;
+    both->layout.counts_events = summary->counts_events;
     both->set.layout = &both->layout;
     SidedFigures figures = {0};
     gather(&figures, job, both, SIDE_NEW, measure);
@@ -65,127 +61,100 @@ static void fill(ScenarioTable *both, const NightlyJob *job, const char *measure
     free(figures.items);
 }
 
-static void free_table(ScenarioTable *both)
+void findings_free_table(ScenarioTable *both)
 {
     runset_free(&both->set);
     layout_free(&both->layout);
 }
 
-static void write_changes(NightlyJob *job, const char *scenario, const char *table, const char *app)
+// A scenario without a hang still has the headline, at 0, if every build that is compared could
+// tell.
+static void add_zero_headline(ScenarioTable *both, const NightlyJob *job, const char *app)
 {
-    ScenarioTable both = {.scenario = scenario, .table = table};
-    fill(&both, job, NULL);
-    Changes changes = change_find_all(&both.set, &job->options.criteria);
-    for (size_t i = 0; i < changes.count; i++) {
-        const Change *change = &changes.items[i];
-        Figure figure = {.table = table,
-                         .name = intern_text(&both.set.keys, change->key).data,
-                         .measure = intern_text(&both.layout.measures, change->measure).data};
-        tsv_put_string(scenario);
-        tsv_put_string(table);
-        tsv_put_cell(text_of(figure.name));
-        change_put(change, &both.layout);
-        tsv_put_int(headlines_include(job, &figure, app));
-        tsv_end_row();
+    const size_t *run_counts = both->set.run_counts;
+    if (run_counts[SIDE_NEW] == 0 || (job->baseline && run_counts[SIDE_OLD] == 0))
+        return;
+    for (uint32_t key = 0; key < intern_count(&both->set.keys); key++)
+        if (summaries_name_matches(text_of(app), intern_text(&both->set.keys, key).data))
+            return;
+    if (intern_count(&both->layout.measures) == 0)
+        intern_add(&both->layout.measures, text_of(summary_named(text_of(both->table))->headlines));
+    runset_values(&both->set, intern_add(&both->set.keys, text_of(app)),
+                  (uint32_t)intern_count(&both->layout.measures) - 1);
+    runset_finish(&both->set);
+}
+
+// Frame times tell the same with less noise, and each more headline is a chance to fail by chance.
+static bool is_redundant(const ScenarioTable *both, const Figure *figure)
+{
+    return strcmp(figure->measure, "hitch_ms_per_s") == 0 &&
+           intern_find(&both->layout.measures, TEXT("cpu_p50_ms")) != INTERN_ABSENT;
+}
+
+// A size that is polled at long intervals, or a launch of some other app, is in a few runs only.
+static bool is_stray(const ScenarioTable *both, const Figure *figure, const Change *change,
+                     const char *app)
+{
+    const size_t *all = both->set.run_counts;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (change->runs[side] > 0 && change->runs[side] >= all[side])
+            return false;
+    return change->verdict > CHANGE_SAME &&
+           (strcmp(figure->table, "memory") == 0 ||
+            (strcmp(figure->table, "start") == 0 && !headlines_is_of_app(figure->name, app)));
+}
+
+static void compare_table(Findings *findings, NightlyJob *job, ScenarioTable *both, const char *app)
+{
+    findings_fill(both, job, NULL);
+    if (both->layout.counts_events && summary_named(text_of(both->table))->headlines)
+        add_zero_headline(both, job, app);
+    Changes changes = change_find_all(&both->set, &job->options.criteria);
+    for (const Change *change = changes.items; change < changes.items + changes.count; change++) {
+        Figure figure = {both->table, job_keep(job, intern_text(&both->set.keys, change->key)),
+                         job_keep(job, intern_text(&both->layout.measures, change->measure)), NAN};
+        bool is_headline = is_redundant(both, &figure) || is_stray(both, &figure, change, app)
+                               ? headlines_name(job, &figure)
+                               : headlines_include(job, &figure, app);
+        ARRAY_PUSH(findings, (Finding){both->scenario, figure, *change, is_headline});
     }
     free(changes.items);
-    free_table(&both);
+    findings_free_table(both);
+}
+
+Findings findings_compare(NightlyJob *job)
+{
+    Findings findings = {0};
+    Strings scenarios = job_scenarios(job);
+    for (size_t i = 0; i < scenarios.count; i++) {
+        const char *app = headlines_app(job, scenarios.items[i]);
+        FOR_SUMMARIES (summary) {
+            ScenarioTable both = {scenarios.items[i],
+                                  .table = job_keep(job, text_of(summary->name))};
+            if (summary->title)
+                compare_table(&findings, job, &both, app);
+        }
+    }
+    free(scenarios.items);
+    return findings;
+}
+
+void findings_put_name(const Finding *finding)
+{
+    tsv_put_string(finding->scenario);
+    tsv_put_string(finding->figure.table);
+    tsv_put_cell(text_of(finding->figure.name));
 }
 
 void findings_write_comparison(NightlyJob *job)
 {
+    Findings findings = findings_compare(job);
     tsv_write_header("scenario table name " CHANGE_COLUMNS " headline");
-    Strings scenarios = job_scenarios(job);
-    for (size_t i = 0; i < scenarios.count; i++) {
-        const char *app = headlines_app(job, scenarios.items[i]);
-        FOR_SUMMARIES (summary)
-            if (summary->title)
-                write_changes(job, scenarios.items[i], job_keep(job, text_of(summary->name)), app);
+    for (const Finding *each = findings.items; each < findings.items + findings.count; each++) {
+        findings_put_name(each);
+        change_put(&each->change, text_of(each->figure.measure));
+        tsv_put_int(each->is_headline);
+        tsv_end_row();
     }
-    free(scenarios.items);
-}
-
-static void write_verdict(const Budget *budget, Text scenario, Text table, Text name, double value)
-{
-    tsv_put_text(scenario);
-    tsv_put_text(table);
-    budget_put(budget, name, value);
-    tsv_end_row();
-}
-
-// Returns how many rows the budget names.
-static size_t check_table(NightlyJob *job, const Budget *budget, const char *scenario, Text table)
-{
-    ScenarioTable both = {.scenario = scenario, .table = job_keep(job, table)};
-    fill(&both, job, job_keep(job, budget->measure));
-    size_t count = 0;
-    for (uint32_t key = 0; key < intern_count(&both.set.keys); key++) {
-        Text name = intern_text(&both.set.keys, key);
-        if (!summaries_name_matches(budget->name, name.data))
-            continue;
-        write_verdict(budget, text_of(scenario), table, name,
-                      runset_median(&runset_values(&both.set, key, 0)->sides[SIDE_NEW]));
-        count++;
-    }
-    free_table(&both);
-    return count;
-}
-
-static bool is_for_table(const Budget *budget, const Summary *summary)
-{
-    return summary->title && (budget->table.size == 0 || text_is(budget->table, summary->name));
-}
-
-static void check_budget(NightlyJob *job, const Budget *budget, const Strings *scenarios)
-{
-    size_t total = 0;
-    for (size_t i = 0; i < scenarios->count; i++) {
-        if (!choice_matches(budget->scenario, text_of(scenarios->items[i])))
-            continue;
-        FOR_SUMMARIES (summary)
-            if (is_for_table(budget, summary))
-                total += check_table(job, budget, scenarios->items[i], text_of(summary->name));
-    }
-    if (total == 0)
-        write_verdict(budget, budget->scenario, budget->table, budget->name, NAN);
-}
-
-// A measure that is real but was not recorded is missing, and not mistyped.
-static void require_measure(const NightlyJob *job, const Budgets *budgets, const Budget *budget)
-{
-    Intern measures = {0};
-    FOR_SUMMARIES (summary) {
-        if (!is_for_table(budget, summary))
-            continue;
-        Text measure;
-        for (Text list = text_of(summary->measures); text_split(&list, ' ', &measure);)
-            intern_add(&measures, measure);
-    }
-    Runs runs = job_build(job, job->newest);
-    for (const Run *run = runs.first; run < runs.end; run++)
-        for (size_t i = 0; i < run->figures.count; i++)
-            if (budget->table.size == 0 || text_is(budget->table, run->figures.items[i].table))
-                intern_add(&measures, text_of(run->figures.items[i].measure));
-    if (intern_find(&measures, budget->measure) == INTERN_ABSENT)
-        budget_fail_measure(budgets, budget, &measures);
-    intern_free(&measures);
-}
-
-void findings_write_check(NightlyJob *job)
-{
-    Budgets budgets = job->options.budgets ? budgets_read(job->options.budgets) : (Budgets){0};
-    for (size_t i = 0; i < budgets.list.count; i++) {
-        const Budget *budget = &budgets.list.items[i];
-        if (budget->table.size > 0 && !summary_named(budget->table)->title)
-            sheet_fail(&budgets.sheet, budget->row,
-                       "the nightly job has budgets only for the tables %s",
-                       summary_names(&(Buffer){0}, true));
-        require_measure(job, &budgets, budget);
-    }
-    tsv_write_header("scenario table " BUDGET_COLUMNS);
-    Strings scenarios = job_scenarios(job);
-    for (size_t i = 0; i < budgets.list.count; i++)
-        check_budget(job, &budgets.list.items[i], &scenarios);
-    free(scenarios.items);
-    budgets_free(&budgets);
+    free(findings.items);
 }

@@ -1,5 +1,6 @@
 #include "nightly/headlines.h"
 
+#include "nightly/app.h"
 #include "nightly/summaries.h"
 #include "table/choice.h"
 
@@ -9,32 +10,8 @@ typedef struct {
 
 const char *headlines_app(NightlyJob *job, const char *scenario)
 {
-    if (job->options.process)
-        return job->options.process;
-    Runs runs = job_scenario(job_build(job, job->newest), scenario);
-    if (runs.first == runs.end)
-        runs = job_scenario(job_build(job, job->baseline), scenario);
-    const char *table = job_keep(job, TEXT("frames"));
-    Intern processes = {0};
-    Samples counts = {0};
-    const char *app = "*";
-    double most = 0;
-    for (const Run *run = runs.first; run < runs.end; run++)
-        for (size_t i = 0; i < run->figures.count; i++) {
-            const Figure *figure = &run->figures.items[i];
-            if (figure->table != table || strcmp(figure->measure, "frames") != 0)
-                continue;
-            uint32_t process = intern_add(&processes, text_of(figure->name));
-            double *count = ARRAY_AT(&counts, process);
-            *count += figure->value;
-            if (*count > most) {
-                most = *count;
-                app = figure->name;
-            }
-        }
-    intern_free(&processes);
-    free(counts.items);
-    return app;
+    const char *app = job->options.process ? job->options.process : app_guess(job, scenario);
+    return app ? app : "*";
 }
 
 bool headlines_is_of_app(const char *name, const char *app)
@@ -46,17 +23,45 @@ bool headlines_is_of_app(const char *name, const char *app)
     return choice_matches(is_launch ? text_head(glob, text_find(glob, ":")) : glob, first);
 }
 
+bool headlines_need(const NightlyJob *job, const Summary *summary)
+{
+    const char *typed = job->options.headlines;
+    return summary->headlines || (summary->title && typed && strstr(typed, summary->name)) ||
+           (job->options.slices.count > 0 && strcmp(summary->name, "slices") == 0);
+}
+
+// Whether the row is one that counts, in a table that has a row for every process or metric.
+static bool is_main_row(const NightlyJob *job, const Figure *figure, const char *app)
+{
+    Text table = text_of(figure->table);
+    Text kind = summaries_last_cell(figure->name);
+    bool is_of_app = choice_matches(text_of(app), summaries_first_cell(figure->name));
+    if (text_is(table, "start")) // a guess must not hide a launch
+        return !job->options.process || headlines_is_of_app(figure->name, app);
+    if (text_is(table, "memory")) // Instruments records the footprint of the app alone
+        return is_of_app && (text_is(kind, "footprint") ||
+                             (strcmp(app, "*") != 0 && text_lists("rss anon java_heap", kind)));
+    if (text_is(table, "benchmark")) // more frames are neither better nor worse
+        return !text_lists("frameCount gfxFrameTotalCount", kind);
+    return is_of_app || !text_lists("frames hangs", table);
+}
+
 bool headlines_include(const NightlyJob *job, const Figure *figure, const char *app)
 {
-    // The launcher often draws more frames than the app that it starts, so a guessed app does not
-    // narrow the launches.
-    const Summary *summary = summary_named(text_of(figure->table));
-    bool is_per_app =
-        summary->takes_process && (job->options.process || strcmp(figure->table, "start") != 0);
-    if (summary->headlines && text_lists(summary->headlines, text_of(figure->measure)) &&
-        (!is_per_app || headlines_is_of_app(figure->name, app)))
-        return true;
-    return headlines_name(job, figure);
+    const char *headlines = summary_named(text_of(figure->table))->headlines;
+    Text measure = text_of(figure->measure);
+    // A profile grows with the length of its recording, so it fails no nightly job unasked.
+    return (headlines && text_lists(headlines, measure) && is_main_row(job, figure, app)) ||
+           (job->options.is_tracecmp && text_lists(SUMMARIES_PROFILE_MEASURES, measure)) ||
+           headlines_name(job, figure);
+}
+
+bool headlines_slice_names(const NightlyJob *job, const char *slice, const Figure *figure)
+{
+    const char *process = job->options.process;
+    return strcmp(figure->table, "slices") == 0 && strcmp(figure->measure, "p50_ms") == 0 &&
+           summary_names_slice(slice, summaries_last_cell(figure->name)) &&
+           (!process || choice_matches(text_of(process), summaries_first_cell(figure->name)));
 }
 
 static HeadlineItem parse_item(Text text)
@@ -74,11 +79,14 @@ bool headlines_item_names(Text item, const Figure *figure)
 {
     HeadlineItem parts = parse_item(item);
     return text_is(parts.table, figure->table) && text_is(parts.measure, figure->measure) &&
-           summaries_name_matches(parts.name, figure->name);
+           summaries_row_matches(parts.name, figure->table, figure->name);
 }
 
 bool headlines_name(const NightlyJob *job, const Figure *figure)
 {
+    for (size_t i = 0; i < job->options.slices.count; i++)
+        if (headlines_slice_names(job, job->options.slices.items[i], figure))
+            return true;
     if (!job->options.headlines)
         return false;
     Text item;

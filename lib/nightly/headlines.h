@@ -4,8 +4,7 @@
 
 #include "nightly/job.h"
 
-// The glob for the app under test in a scenario: the user's, else the process with the most
-// frames, else "*".
+// The glob for the app under test in a scenario: the user's, else a guess, else "*".
 const char *headlines_app(NightlyJob *job, const char *scenario);
 
 // Whether a row of `frames` or `start` is of that app.
@@ -13,7 +12,13 @@ bool headlines_is_of_app(const char *name, const char *app);
 
 bool headlines_include(const NightlyJob *job, const Figure *figure, const char *app);
 
-// Whether the user's list names the figure.
+// Whether a headline may come from that table.
+bool headlines_need(const NightlyJob *job, const Summary *summary);
+
+// Whether the figure is the median duration of a slice that the user chose.
+bool headlines_slice_names(const NightlyJob *job, const char *slice, const Figure *figure);
+
+// Whether the user's slices or list name the figure.
 bool headlines_name(const NightlyJob *job, const Figure *figure);
 
 // Whether one item of that list, TABLE:MEASURE[:NAME], does.

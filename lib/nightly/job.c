@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/near.h"
 #include "table/natural.h"
 
 const char *job_keep(NightlyJob *job, Text text)
@@ -26,12 +25,27 @@ const char *job_count(NightlyJob *job, size_t count, const char *noun)
     return job_format(job, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-bool strings_contain(const Strings *names, const char *kept)
+const char *job_list(NightlyJob *job, const Strings *names)
+{
+    Buffer list = {0};
+    for (size_t i = 0; i < names->count; i++)
+        buffer_append_listed(&list, text_of(names->items[i]));
+    const char *kept = job_keep(job, buffer_text(&list));
+    buffer_free(&list);
+    return kept;
+}
+
+size_t strings_position(const Strings *names, const char *kept)
 {
     for (size_t i = names->count; i > 0; i--)
         if (names->items[i - 1] == kept)
-            return true;
-    return false;
+            return i - 1;
+    return names->count;
+}
+
+bool strings_contain(const Strings *names, const char *kept)
+{
+    return strings_position(names, kept) < names->count;
 }
 
 void strings_add(Strings *names, const char *kept)
@@ -65,7 +79,7 @@ static int by_build_scenario_and_name(const void *left, const void *right)
 {
     const Run *a = left;
     const Run *b = right;
-    int order = order_of(a->build, b->build);
+    int order = COMPARE(a->build_position, b->build_position);
     if (order == 0)
         order = order_of(a->scenario, b->scenario);
     return order ? order : order_of(a->name, b->name);
@@ -78,48 +92,11 @@ void strings_sort(Strings *names)
 
 void job_sort(NightlyJob *job)
 {
-    strings_sort(&job->builds);
+    for (size_t i = 0; i < job->runs.count; i++)
+        job->runs.items[i].build_position =
+            strings_position(&job->builds, job->runs.items[i].build);
     ARRAY_SORT(&job->runs, by_build_scenario_and_name);
     intern_free(&job->run_keys);
-}
-
-static _Noreturn void fail_baseline(const NightlyJob *job)
-{
-    Text *builds = memory_zeroed(job->builds.count, sizeof *builds);
-    for (size_t i = 0; i < job->builds.count; i++)
-        builds[i] = text_of(job->builds.items[i]);
-    Buffer near = {0};
-    near_names(&near, text_of(job->options.baseline), builds, job->builds.count);
-    fail("the baseline '%s' is no build with traces or a history; the nearest are %s",
-         job->options.baseline, buffer_string(&near));
-}
-
-static bool has_runs(const NightlyJob *job, const char *build)
-{
-    Runs runs = job_build(job, build);
-    return runs.first != runs.end;
-}
-
-void job_choose_builds(NightlyJob *job)
-{
-    if (job->runs.count == 0)
-        fail("%s: there is no trace in a folder of it; give each build a folder, and each run a "
-             "file such as scroll-01.pftrace or game-01.time-profile.xml",
-             job->options.traces);
-    if (!job->newest)
-        job->newest = *ARRAY_LAST(&job->builds);
-    if (job->options.baseline) {
-        Text typed = text_of(job->options.baseline);
-        job->baseline = job_keep(job, text_head(typed, text_find(typed, "/")));
-        if (!has_runs(job, job->baseline))
-            fail_baseline(job);
-    } else {
-        for (const char **build = job->builds.items; *build != job->newest; build++)
-            if (has_runs(job, *build))
-                job->baseline = *build;
-    }
-    if (job->baseline == job->newest) // the night on which the baseline is recorded
-        job->baseline = NULL;
 }
 
 Runs job_build(const NightlyJob *job, const char *build)
@@ -140,6 +117,21 @@ Runs job_scenario(Runs build, const char *scenario)
     while (build.first < build.end && build.end[-1].scenario != scenario)
         build.end--;
     return build;
+}
+
+Runs job_side(const NightlyJob *job, Side side, const char *scenario)
+{
+    return job_scenario(job_build(job, side == SIDE_OLD ? job->baseline : job->newest), scenario);
+}
+
+const Figure *job_figure(const Run *run, const char *table, const char *name, const char *measure)
+{
+    for (size_t i = 0; i < run->figures.count; i++) {
+        const Figure *figure = &run->figures.items[i];
+        if (figure->table == table && figure->name == name && figure->measure == measure)
+            return figure;
+    }
+    return NULL;
 }
 
 Strings job_scenarios(const NightlyJob *job)
@@ -167,15 +159,21 @@ const char *job_table_path(NightlyJob *job, const Run *run, const char *table)
     return job_format(job, "%s/%s.%s.tsv", job->options.out, job_run_stem(job, run), table);
 }
 
+void job_free_run(Run *run)
+{
+    free(run->files.items);
+    free(run->tables.items);
+    free(run->figures.items);
+    free(run->parts.items);
+    sheet_free(&run->log);
+}
+
 void job_free(NightlyJob *job)
 {
-    for (size_t i = 0; i < job->runs.count; i++) {
-        Run *run = &job->runs.items[i];
-        free(run->files.items);
-        free(run->tables.items);
-        free(run->figures.items);
-        sheet_free(&run->log);
-    }
+    for (size_t i = 0; i < job->runs.count; i++)
+        job_free_run(&job->runs.items[i]);
+    free(job->benchmarks.items);
+    free(job->folders.items);
     free(job->runs.items);
     free(job->builds.items);
     intern_free(&job->run_keys);

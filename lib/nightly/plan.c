@@ -27,6 +27,10 @@ static void append_rule(Buffer *out, NightlyJob *job, const Run *run, size_t num
         buffer_append(out, TEXT(" -p"));
         append_word(out, job->options.process);
     }
+    for (size_t i = 0; i < job->options.slices.count; i++) {
+        buffer_append(out, TEXT(" -s"));
+        append_word(out, job->options.slices.items[i]);
+    }
     buffer_append(out, TEXT(" -o"));
     append_word(out, job_path(job, job_run_stem(job, run)));
     buffer_append(out, TEXT(" --"));
@@ -55,10 +59,17 @@ static void append_stamp(Buffer *out, NightlyJob *job, const char *path)
 void plan_append_state(Buffer *out, NightlyJob *job)
 {
     static const char *const files[] = {"history.tsv", "history.csv", "compare.tsv", "compare.csv",
-                                        "check.tsv",   "check.csv",   "index.html"};
+                                        "check.tsv",   "check.csv",   "explain.tsv", "explain.csv",
+                                        "summary.md",  "junit.xml",   "index.html"};
     const NightlyOptions *options = &job->options;
-    const char *typed[] = {TABTRACE_VERSION,  job->newest,        options->process,
-                           options->baseline, options->headlines, options->trace_url};
+    const char *typed[] = {TABTRACE_VERSION,
+                           job_list(job, &job->folders),
+                           options->process,
+                           options->build,
+                           options->is_strict ? "strict" : NULL,
+                           options->baseline,
+                           options->headlines,
+                           options->trace_url};
     for (size_t i = 0; i < COUNT_OF(typed); i++)
         buffer_printf(out, "%s\n", typed[i] ? typed[i] : "");
     buffer_printf(out, "%a %a\n", options->criteria.alpha, options->criteria.min_delta_pct);
@@ -66,6 +77,8 @@ void plan_append_state(Buffer *out, NightlyJob *job)
         append_stamp(out, job, options->budgets);
     for (size_t i = 0; i < COUNT_OF(files); i++)
         append_stamp(out, job, job_path(job, files[i]));
+    for (size_t i = 0; i < job->benchmarks.count; i++)
+        append_stamp(out, job, job->benchmarks.items[i].path);
     for (size_t i = 0; i < job->runs.count; i++) {
         buffer_printf(out, "%s ", job->runs.items[i].tag);
         append_stamp(out, job, job_table_path(job, &job->runs.items[i], "log"));

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "table/choice.h"
+#include "table/rounding.h"
 
 bool summaries_have_status(const Run *run, size_t row, const char *status)
 {
@@ -62,6 +63,61 @@ static const char *name_of_key(NightlyJob *job, Text cells)
     return kept;
 }
 
+const char *summaries_name(NightlyJob *job, const Sheet *sheet, size_t row, const char *columns)
+{
+    Buffer cells = {0};
+    for (Text column, rest = text_of(columns); text_split(&rest, ' ', &column);)
+        buffer_printf(&cells, "%s\t",
+                      sheet_cell(sheet, row, sheet_column(sheet, column))->text.data);
+    const char *name = name_of_key(job, buffer_text(&cells));
+    buffer_free(&cells);
+    return name;
+}
+
+Sheet summaries_read_table(NightlyJob *job, const Run *run, const char *table)
+{
+    if (!summaries_have(run, text_of(table)))
+        return (Sheet){0};
+    return run->open_tables ? summary_read(run->open_tables, table)
+                            : sheet_read_file(job_table_path(job, run, table));
+}
+
+ProfileMeasure summaries_profile_measure(const Sheet *heavy)
+{
+    Text unit = heavy->row_count > 0 ? sheet_text(heavy, 0, "unit") : TEXT("");
+    return text_is(unit, "ns")      ? (ProfileMeasure){"profile_ms", 1e-6}
+           : text_is(unit, "bytes") ? (ProfileMeasure){"alloc_mib", 1.0 / (1 << 20)}
+                                    : (ProfileMeasure){"profile_count", 1};
+}
+
+static void add_profile_sum(NightlyJob *job, Run *run, const char *table, const Sheet *heavy)
+{
+    double sum = 0;
+    for (size_t row = 0; row < heavy->row_count; row++)
+        sum += sheet_required_number(heavy, row, "self");
+    ProfileMeasure measure = summaries_profile_measure(heavy);
+    ARRAY_PUSH(&run->figures,
+               (Figure){table, job_keep(job, TEXT(SUMMARIES_PROFILE)),
+                        job_keep(job, text_of(measure.name)), rounding_value(sum * measure.scale)});
+}
+
+// A hang has a row of its own, so no column counts them.
+static void add_hang_counts(NightlyJob *job, Run *run, const char *table, const Sheet *hangs)
+{
+    const char *measure = job_keep(job, TEXT("count"));
+    Intern names = {0};
+    Samples rows = {0};
+    for (size_t row = 0; row < hangs->row_count; row++) {
+        uint32_t name = intern_add(&names, sheet_text(hangs, row, "process"));
+        ++*ARRAY_AT(&rows, name);
+    }
+    for (uint32_t i = 0; i < rows.count; i++)
+        ARRAY_PUSH(&run->figures,
+                   (Figure){table, job_keep(job, intern_text(&names, i)), measure, rows.items[i]});
+    intern_free(&names);
+    free(rows.items);
+}
+
 static void add_figures(NightlyJob *job, Run *run, const char *table, const Sheet *sheet)
 {
     TableLayout layout = layout_of_summary(sheet, summary_named(text_of(table)));
@@ -78,17 +134,54 @@ static void add_figures(NightlyJob *job, Run *run, const char *table, const Shee
     }
     runset_free(&set);
     layout_free(&layout);
+    if (strcmp(table, "heavy") == 0)
+        add_profile_sum(job, run, table, sheet);
+    if (strcmp(table, "hangs") == 0)
+        add_hang_counts(job, run, table, sheet);
+}
+
+static void keep_only_benchmark(NightlyJob *job, Run *run)
+{
+    const char *table = job_keep(job, TEXT("benchmark"));
+    size_t kept = 0;
+    for (size_t i = 0; i < run->figures.count; i++)
+        if (run->figures.items[i].table == table)
+            run->figures.items[kept++] = run->figures.items[i];
+    run->figures.count = kept;
+    run->tables.count = 0;
+    if (kept > 0)
+        ARRAY_PUSH(&run->tables, table);
+}
+
+static void read_recording(NightlyJob *job, Run *run)
+{
+    Sheet meta = summaries_read_table(job, run, "meta");
+    double bounds[2] = {NAN, NAN};
+    for (size_t row = 0; row < meta.row_count; row++) {
+        Text name = sheet_text(&meta, row, "name");
+        if (text_lists("trace_start trace_end", name))
+            bounds[text_is(name, "trace_end")] = sheet_number(&meta, row, "text");
+    }
+    run->seconds = fmax(0, (bounds[1] - bounds[0]) / 1e9);
+    Sheet loss = summaries_read_table(job, run, "loss");
+    for (size_t row = 0; row < loss.row_count; row++)
+        *(text_is(sheet_text(&loss, row, "name"), "file_cut") ? &run->is_cut : &run->has_loss) =
+            true;
+    sheet_free(&meta);
+    sheet_free(&loss);
 }
 
 void summaries_read_figures(NightlyJob *job, Run *run, bool only_kept)
 {
-    run->figures.count = run->tables.count = 0;
+    keep_only_benchmark(job, run);
+    if (!only_kept)
+        read_recording(job, run);
     FOR_SUMMARIES (summary) {
         Text name = text_of(summary->name);
         if (!(only_kept ? summary->kept : summary->title) || !summaries_have(run, name))
             continue;
         const char *table = job_keep(job, name);
-        Sheet sheet = sheet_read_file(job_table_path(job, run, table));
+        Sheet sheet = summaries_read_table(job, run, table);
         add_figures(job, run, table, &sheet);
         sheet_free(&sheet);
         ARRAY_PUSH(&run->tables, table);
@@ -98,6 +191,27 @@ void summaries_read_figures(NightlyJob *job, Run *run, bool only_kept)
 Text summaries_first_cell(const char *name)
 {
     return text_head(text_of(name), text_find(text_of(name), SUMMARIES_NAME_SEPARATOR));
+}
+
+Text summaries_last_cell(const char *name)
+{
+    for (const char *next; (next = strstr(name, SUMMARIES_NAME_SEPARATOR));)
+        name = next + strlen(SUMMARIES_NAME_SEPARATOR);
+    return text_of(name);
+}
+
+bool summaries_have_any(const Run *run, bool is_benchmark)
+{
+    for (size_t i = 0; i < run->tables.count; i++)
+        if ((strcmp(run->tables.items[i], "benchmark") == 0) == is_benchmark)
+            return true;
+    return false;
+}
+
+bool summaries_row_matches(Text glob, const char *table, const char *name)
+{
+    return summaries_name_matches(glob, name) ||
+           (strcmp(table, "slices") == 0 && choice_matches(glob, summaries_last_cell(name)));
 }
 
 bool summaries_name_matches(Text glob, const char *name)

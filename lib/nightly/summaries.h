@@ -7,6 +7,17 @@
 // What separates the cells of a key in a figure's name, as in "com.example.feed / cold".
 #define SUMMARIES_NAME_SEPARATOR " / "
 
+// The figure of the table "heavy" that sums up the profile: its name, and its possible measures.
+#define SUMMARIES_PROFILE "(all)"
+#define SUMMARIES_PROFILE_MEASURES "profile_ms alloc_mib profile_count"
+
+typedef struct {
+    const char *name;
+    double scale; // from the table's unit
+} ProfileMeasure;
+
+ProfileMeasure summaries_profile_measure(const Sheet *heavy);
+
 // Sets the run's log, is_done and failure.
 void summaries_read_log(NightlyJob *job, Run *run);
 
@@ -16,13 +27,28 @@ bool summaries_have_status(const Run *run, size_t row, const char *status);
 // Whether the log says that this table was made.
 bool summaries_have(const Run *run, Text table);
 
-// Replaces the run's figures with every number in the tables that are compared, or only kept.
+// {0} if it was not made.
+Sheet summaries_read_table(NightlyJob *job, const Run *run, const char *table);
+
+// The name that those columns of a row give to a figure.
+const char *summaries_name(NightlyJob *job, const Sheet *sheet, size_t row, const char *columns);
+
+// Replaces the run's figures, but for Macrobenchmark's, with every number in the tables that are
+// compared, or only kept.
 void summaries_read_figures(NightlyJob *job, Run *run, bool only_kept);
 
 // The first cell of the key that a figure's name was made of.
 Text summaries_first_cell(const char *name);
 
-// Whether the glob matches that cell, or the whole name.
+Text summaries_last_cell(const char *name);
+
+// Whether the glob matches the first cell, or the whole name.
 bool summaries_name_matches(Text glob, const char *name);
+
+// The same, but the name of a slice will do for its row.
+bool summaries_row_matches(Text glob, const char *table, const char *name);
+
+// Whether a table was made from the run's traces, or with `is_benchmark` from its JSON.
+bool summaries_have_any(const Run *run, bool is_benchmark);
 
 #endif

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 
 #include "base/version.h"
+#include "nightly/benchmark.h"
+#include "nightly/file_names.h"
 
 #ifdef __APPLE__
 #define MODIFIED_NS(status) (status).st_mtimensec
@@ -12,53 +14,16 @@
 #define MODIFIED_NS(status) (status).st_mtim.tv_nsec
 #endif
 
-static bool drop_suffix(Text *name, const char *suffixes)
-{
-    size_t size = name->size;
-    while (size > 0 && name->data[size - 1] != '.')
-        size--;
-    bool is_listed = size > 1 && text_lists(suffixes, text_from(*name, size));
-    if (is_listed)
-        name->size = size - 1;
-    return is_listed;
-}
+enum { MAX_FOLDER_DEPTH = 32 };
 
-static Text without_end(Text text, const char *characters)
-{
-    while (text.size > 0 && strchr(characters, text.data[text.size - 1]))
-        text.size--;
-    return text;
-}
+typedef struct {
+    const char *path, *name;
+    const char *folder; // what its run's name starts with
+    const char *device; // the folder in "connected" that holds it, or ""
+    bool is_operand;
+} FoundFile;
 
-// Empty if the file is no trace.
-static Text run_name_of(Text file)
-{
-    // Macrobenchmark writes ART's method traces beside Perfetto's.
-    if (text_contains(file, "-methodTracing-") || text_contains(file, "-stackSampling-"))
-        return TEXT("");
-    bool is_zip = drop_suffix(&file, "zip");
-    drop_suffix(&file, "gz zst");
-    if (drop_suffix(&file, "pftrace perfetto-trace perfetto_trace perfetto pb trace systrace "
-                           "atrace ctrace"))
-        return file;
-    if (is_zip || !drop_suffix(&file, "xml") || text_ends_with(file, "toc"))
-        return TEXT("");
-    if (text_lists("gpu-counter-value gpu-counter-info time-profile cpu-profile time-sample", file))
-        return TEXT("run");
-    Text stem = without_end(file, "abcdefghijklmnopqrstuvwxyz-"); // the schema
-    return stem.size > 1 && text_ends_with(stem, ".") ? text_head(stem, stem.size - 1) : file;
-}
-
-static Text scenario_of(Text run)
-{
-    for (size_t at = run.size; at > 0; at--) {
-        Text rest = text_from(run, at);
-        if (text_skip(&rest, "_iter") && rest.size > 0 && strchr("0123456789", rest.data[0]))
-            return text_head(run, at);
-    }
-    Text scenario = without_end(without_end(run, "0123456789"), "-_. ");
-    return scenario.size > 0 ? scenario : TEXT("run");
-}
+typedef ARRAY(FoundFile) FoundFiles;
 
 const char *traces_stamp(NightlyJob *job, const char *path)
 {
@@ -88,19 +53,136 @@ static bool is_folder(const char *path, struct stat *status)
     return stat(path, status) == 0 && S_ISDIR(status->st_mode);
 }
 
-static void add_file(NightlyJob *job, const char *build, const char *file)
+// Gradle leaves much else around Macrobenchmark's files, also as .pb and .xml.
+static bool is_of_macrobenchmark(const FoundFile *file)
 {
-    const char *path = job_format(job, "%s/%s/%s", job->options.traces, build, file);
-    Text name = run_name_of(text_of(file));
-    struct stat status;
-    if (name.size == 0 || is_folder(path, &status))
-        return;
-    if (strpbrk(path, "\t\r\n"))
-        fail("%s: the name has a tab or a line end; rename it", path);
-    Run *run = job_run(job, build, job_keep(job, name), job_keep(job, scenario_of(name)));
+    Text name = text_of(file->name);
+    return (*file->device || text_contains(name, "_iter")) &&
+           (text_contains(name, ".perfetto") || text_contains(name, ".pftrace"));
+}
+
+static void find_files(FoundFiles *found, NightlyJob *job, FoundFile folder, int depth)
+{
+    if (depth > MAX_FOLDER_DEPTH)
+        fail("%s: the folders are nested more than %d deep; look for a link that leads in a circle",
+             folder.path, MAX_FOLDER_DEPTH);
+    Strings names = list_folder(job, folder.path);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        FoundFile file = {job_format(job, "%s/%s", folder.path, name), name, folder.folder,
+                          folder.device, false};
+        struct stat status;
+        if (is_folder(file.path, &status)) {
+            file.folder = job_format(job, "%s%s/", folder.folder, name);
+            file.device = strcmp(folder.name, "connected") == 0 ? name : folder.device;
+            if (!text_ends_with(text_of(name), ".trace")) // a recording of Instruments
+                find_files(found, job, file, depth + 1);
+        } else if (text_ends_with(text_of(name), BENCHMARK_SUFFIX) ||
+                   (file_names_run(text_of(name)).size > 0 &&
+                    (depth == 0 || is_of_macrobenchmark(&file)))) {
+            ARRAY_PUSH(found, file);
+        }
+    }
+    free(names.items);
+}
+
+static void add_to_run(NightlyJob *job, Run *run, const char *path)
+{
+    if (!run->tag) {
+        run->tag = TABTRACE_VERSION;
+        for (size_t i = 0; i < job->options.slices.count; i++)
+            run->tag =
+                job_format(job, "%s %llx", run->tag,
+                           (unsigned long long)intern_hash(text_of(job->options.slices.items[i])));
+    }
     ARRAY_PUSH(&run->files, path);
-    run->tag =
-        job_format(job, "%s %s", run->tag ? run->tag : TABTRACE_VERSION, traces_stamp(job, path));
+    run->tag = job_format(job, "%s %s", run->tag, traces_stamp(job, path));
+}
+
+static const char *run_name_of(NightlyJob *job, const FoundFile *file)
+{
+    Text name = file_names_run(text_of(file->name));
+    return job_keep(job, name.size > 0 ? name : text_of(file->name));
+}
+
+static void add_file(NightlyJob *job, const char *build, const FoundFile *file, bool names_device)
+{
+    if (strpbrk(file->path, "\t\r\n"))
+        fail("%s: the name has a tab or a line end; rename it", file->path);
+    const char *device = names_device && *file->device ? job_format(job, "%s/", file->device) : "";
+    if (text_ends_with(text_of(file->name), BENCHMARK_SUFFIX)) {
+        ARRAY_PUSH(&job->benchmarks, (BenchmarkFile){build, file->path, file->folder, device});
+        return;
+    }
+    const char *name = run_name_of(job, file);
+    const char *scenario = job_keep(job, file_names_scenario(text_of(name)));
+    add_to_run(job,
+               job_run(job, build, job_format(job, "%s%s", file->folder, name),
+                       job_format(job, "%s%s", device, scenario)),
+               file->path);
+}
+
+// It goes with the run of its name. An operand with another name goes with a side's only run.
+static void add_toc(NightlyJob *job, const char *build, size_t first_run, const FoundFile *file)
+{
+    const char *name = job_format(job, "%s%s", file->folder, run_name_of(job, file));
+    for (size_t i = first_run; i < job->runs.count; i++)
+        if (job->runs.items[i].build == build &&
+            (job->runs.items[i].name == name ||
+             (file->is_operand && job->runs.count == first_run + 1)))
+            add_to_run(job, &job->runs.items[i], file->path);
+}
+
+// Runs of several devices are never pooled.
+static void add_files(NightlyJob *job, const char *build, FoundFiles *found)
+{
+    Strings devices = {0};
+    for (size_t i = 0; i < found->count; i++)
+        if (*found->items[i].device)
+            strings_add(&devices, found->items[i].device);
+    size_t first_run = job->runs.count;
+    for (size_t i = 0; i < found->count; i++)
+        if (!file_names_toc(text_of(found->items[i].name)))
+            add_file(job, build, &found->items[i], devices.count > 1);
+    for (size_t i = 0; i < found->count; i++)
+        if (file_names_toc(text_of(found->items[i].name)))
+            add_toc(job, build, first_run, &found->items[i]);
+    free(devices.items);
+    free(found->items);
+}
+
+void traces_add_operands(NightlyJob *job, const char *build, Words operands)
+{
+    FoundFiles found = {0};
+    for (size_t i = 0; i < operands.count; i++) {
+        Text typed = text_of(operands.items[i]);
+        while (typed.size > 1 && text_ends_with(typed, "/"))
+            typed.size--;
+        const char *path = job_keep(job, typed);
+        const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+        FoundFile file = {path, name, job_keep(job, text_head(typed, (size_t)(name - path))), "",
+                          true};
+        struct stat status;
+        if (stat(path, &status) != 0)
+            fail("%s: cannot open: %s", path, strerror(errno));
+        if (S_ISDIR(status.st_mode)) {
+            file.folder = job_format(job, "%s/", path);
+            find_files(&found, job, file, 0);
+        } else {
+            ARRAY_PUSH(&found, file);
+        }
+    }
+    add_files(job, build, &found);
+}
+
+double traces_time_of_build(const NightlyJob *job, const char *build)
+{
+    double latest = 0;
+    struct stat status;
+    for (const Run *run = job->runs.items; run < job->runs.items + job->runs.count; run++)
+        if (run->build == build && run->files.count > 0 && stat(run->files.items[0], &status) == 0)
+            latest = fmax(latest, (double)status.st_mtime + (double)MODIFIED_NS(status) / 1e9);
+    return latest > 0 ? latest : INFINITY;
 }
 
 // The output folder may be among the builds.
@@ -120,12 +202,11 @@ void traces_scan(NightlyJob *job)
         const char *path = job_format(job, "%s/%s", job->options.traces, builds.items[i]);
         if (!is_build(job, path))
             continue;
-        job->newest = builds.items[i];
         strings_add(&job->builds, builds.items[i]);
-        Strings files = list_folder(job, path);
-        for (size_t j = 0; j < files.count; j++)
-            add_file(job, builds.items[i], files.items[j]);
-        free(files.items);
+        strings_add(&job->folders, builds.items[i]);
+        FoundFiles found = {0};
+        find_files(&found, job, (FoundFile){path, builds.items[i], "", "", false}, 0);
+        add_files(job, builds.items[i], &found);
     }
     free(builds.items);
 }

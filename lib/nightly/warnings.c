@@ -1,7 +1,10 @@
-// Faults and notes on what could not be compared, so that the job never passes unchecked.
+// Faults in the input and in the options, and notes on what was guessed.
 #include "base/near.h"
+#include "nightly/app.h"
+#include "nightly/builds.h"
 #include "nightly/headlines.h"
-#include "nightly/outcome.h"
+#include "nightly/summaries.h"
+#include "nightly/unjudged.h"
 
 // A bad trace of an older build is only a note, or it would fail every later job.
 static void check_runs(Outcome *outcome, NightlyJob *job)
@@ -12,9 +15,6 @@ static void check_runs(Outcome *outcome, NightlyJob *job)
             strings_add(is_compared ? &outcome->faults : &outcome->notes,
                         job_format(job, "%s/%s could not be summarised: %s", run->build, run->name,
                                    run->failure));
-        else if (run->build == job->newest && run->is_done && run->tables.count == 0)
-            strings_add(&outcome->notes,
-                        job_format(job, "%s/%s has data for no summary", run->build, run->name));
     }
     Runs newest = job_build(job, job->newest);
     if (newest.first == newest.end)
@@ -23,6 +23,19 @@ static void check_runs(Outcome *outcome, NightlyJob *job)
                                "the newest build, %s, has no trace; record it, or remove "
                                "its folder",
                                job->newest));
+}
+
+// Frees the names.
+static void add_no_match(Outcome *outcome, NightlyJob *job, const char *fault, const char *typed,
+                         Intern *names)
+{
+    Buffer near = {0};
+    near_names(&near, text_of(typed), names->texts.items, intern_count(names));
+    strings_add(&outcome->faults, near.size > 0 ? job_format(job, "%s; the nearest are %s", fault,
+                                                             buffer_string(&near))
+                                                : fault);
+    buffer_free(&near);
+    intern_free(names);
 }
 
 static void check_process(Outcome *outcome, NightlyJob *job)
@@ -39,24 +52,20 @@ static void check_process(Outcome *outcome, NightlyJob *job)
             is_found |= headlines_is_of_app(figure->name, process);
             intern_add(&others, text_of(figure->name));
         }
-    if (!is_found && intern_count(&others) > 0) {
-        Buffer near = {0};
-        near_names(&near, text_of(process), others.texts.items, intern_count(&others));
-        strings_add(&outcome->faults,
-                    job_format(job,
-                               "no process '%s' has frames or launches in %s; the nearest "
-                               "are %s",
-                               process, job->newest, buffer_string(&near)));
-        buffer_free(&near);
-    }
+    if (!is_found && intern_count(&others) > 0)
+        add_no_match(outcome, job,
+                     job_format(job, "no process '%s' has frames or launches in %s", process,
+                                job->options.is_tracecmp ? "the new runs" : job->newest),
+                     process, &others);
     intern_free(&others);
 }
 
-static bool names_a_row(Text item, const Sheet *compare)
+static bool names_a_row(const NightlyJob *job, Text item, const char *slice, const Sheet *compare)
 {
     for (size_t row = 0; row < compare->row_count; row++) {
         Figure figure = headlines_figure_of(compare, row);
-        if (headlines_item_names(item, &figure))
+        if (slice ? headlines_slice_names(job, slice, &figure)
+                  : headlines_item_names(item, &figure))
             return true;
     }
     return false;
@@ -66,54 +75,45 @@ static void check_headlines(Outcome *outcome, NightlyJob *job)
 {
     Text item;
     for (Text rest = text_of(job->options.headlines); text_split(&rest, ',', &item);)
-        if (!names_a_row(item, &outcome->compare))
+        if (!names_a_row(job, item, NULL, &outcome->compare))
             strings_add(&outcome->faults,
-                        job_format(job,
-                                   "the headline '%.*s' matches no figure; compare.tsv "
-                                   "lists the tables, names and measures",
-                                   TEXT_ARGS(item)));
+                        job_format(job, "the headline '%.*s' matches no figure; %s",
+                                   TEXT_ARGS(item),
+                                   job->options.is_tracecmp
+                                       ? "tracesum gives the tables, with their rows and columns"
+                                       : "compare.tsv lists the tables, names and measures"));
 }
 
-// Returns whether it has too few runs.
-static bool check_scenario(Outcome *outcome, NightlyJob *job, const char *scenario)
+static void check_slice(Outcome *outcome, NightlyJob *job, const char *slice)
 {
-    Runs runs = job_scenario(job_build(job, job->newest), scenario);
-    if (runs.first == runs.end) {
-        strings_add(&outcome->notes, job_format(job, "%s was recorded in %s, but not in %s",
-                                                scenario, job->baseline, job->newest));
-        return false;
-    }
-    bool has_too_few = false;
     const Sheet *compare = &outcome->compare;
-    for (size_t i = 0; i < outcome->headlines.count; i++) {
-        size_t row = outcome->headlines.items[i];
-        Text verdict = sheet_text(compare, row, "verdict");
-        if (!choice_is(sheet_text(compare, row, "scenario"), scenario))
-            continue;
-        has_too_few |= text_is(verdict, "too-few");
-        if (text_is(verdict, "removed"))
-            strings_add(&outcome->notes,
-                        job_format(job, "%s lacks measures of %s that the baseline has", scenario,
-                                   sheet_text(compare, row, "name").data));
-    }
-    return has_too_few;
+    if (names_a_row(job, TEXT(""), slice, compare))
+        return;
+    Intern others = {0};
+    for (size_t row = 0; row < compare->row_count; row++)
+        if (text_is(sheet_text(compare, row, "table"), "slices"))
+            intern_add(&others, summaries_last_cell(sheet_text(compare, row, "name").data));
+    add_no_match(outcome, job,
+                 job_format(job, "%s no slice '%s'",
+                            job->options.process ? "that process has" : "the runs have", slice),
+                 slice, &others);
 }
 
-static void check_scenarios(Outcome *outcome, NightlyJob *job)
+// Even a right guess is said, since a wrong one would judge another app.
+static void note_guesses(Outcome *outcome, NightlyJob *job)
 {
     Strings scenarios = job_scenarios(job);
-    Buffer too_few = {0};
-    for (size_t i = 0; i < scenarios.count; i++)
-        if (check_scenario(outcome, job, scenarios.items[i]))
-            buffer_append_listed(&too_few, text_of(scenarios.items[i]));
-    if (too_few.size > 0)
+    Strings apps = {0};
+    for (size_t i = 0; i < scenarios.count; i++) {
+        const char *app = app_guess(job, scenarios.items[i]);
+        if (app && *app)
+            strings_add(&apps, app);
+    }
+    if (apps.count > 0)
         strings_add(&outcome->notes,
-                    job_format(job,
-                               "too few runs to tell a change from noise in %s; record at least "
-                               "%zu of each build",
-                               buffer_string(&too_few),
-                               change_runs_needed(&job->options.criteria)));
-    buffer_free(&too_few);
+                    job_format(job, "the app was guessed to be %s; name it with %s",
+                               job_list(job, &apps), job->options.is_tracecmp ? "-p" : "PROCESS"));
+    free(apps.items);
     free(scenarios.items);
 }
 
@@ -124,8 +124,12 @@ void outcome_add_warnings(Outcome *outcome, NightlyJob *job)
         check_process(outcome, job);
     if (job->options.headlines)
         check_headlines(outcome, job);
-    check_scenarios(outcome, job);
-    if (job->baseline && outcome->headlines.count == 0)
-        strings_add(&outcome->notes, "only power, frames and launches fail the job by default; "
-                                     "name other measures with HEADLINES");
+    for (size_t i = 0; i < job->options.slices.count; i++)
+        check_slice(outcome, job, job->options.slices.items[i]);
+    unjudged_find(outcome, job);
+    if (!job->options.process)
+        note_guesses(outcome, job);
+    if (builds_are_hashes(job) && !(job->options.build && job->options.baseline))
+        strings_add(&outcome->notes, "commit hashes tell no order, so the builds go by when their "
+                                     "traces came; name them with BUILD and BASELINE");
 }

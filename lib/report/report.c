@@ -72,7 +72,7 @@ static void add_verdict(Page *page)
     const Outcome *outcome = page->outcome;
     buffer_printf(page->out, "<header class=\"verdict %s\">\n<p>Build ",
                   outcome_status(outcome) != STATUS_DONE ? "bad"
-                  : outcome->judged > 0                  ? "good"
+                  : outcome_has_passed(outcome)          ? "good"
                                                          : "plain");
     HTML(page->out, "<b>{raw}</b>", job->newest);
     if (job->baseline)

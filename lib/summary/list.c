@@ -21,6 +21,7 @@
 #include "timeline/cpusum.h"
 #include "timeline/slicesum.h"
 #include "trace/print.h"
+#include "tsv/writer.h"
 
 static void write_rows(const SummaryInput *input)
 {
@@ -60,7 +61,7 @@ static void write_start(const SummaryInput *input)
 
 static void write_launch(const SummaryInput *input)
 {
-    startblame_write_rows(input->timeline, (StartblameOptions){0});
+    startblame_write_rows(input->timeline, (StartblameOptions){.to_full_display = input->variant});
 }
 
 static void write_hangs(const SummaryInput *input)
@@ -80,6 +81,26 @@ static void write_do_frames(const SummaryInput *input)
 {
     Engine engine = android_engine(input->timeline);
     sliceblame_write_sums(&engine, (InstanceChoice){.slice = DO_FRAME}, BY_ALL);
+}
+
+static bool has_slice(const Sheet *slices, const char *typed)
+{
+    for (size_t row = 0; row < slices->row_count; row++)
+        if (summary_names_slice(typed, sheet_text(slices, row, "slice")))
+            return true;
+    return false;
+}
+
+// One list of slices serves all scenarios, so a run need not have each.
+static void write_chosen_slices(const SummaryInput *input)
+{
+    Sheet slices = summary_read(input->tables, "slices");
+    Engine engine = android_engine(input->timeline);
+    tsv_write_header(SLICEBLAME_COLUMNS);
+    for (size_t i = 0; i < input->slices.count; i++)
+        if (has_slice(&slices, input->slices.items[i]))
+            sliceblame_write_sums(&engine, (InstanceChoice){.slice = input->slices.items[i]},
+                                  BY_ALL);
 }
 
 static void write_waits(const SummaryInput *input)
@@ -106,6 +127,11 @@ static void write_times(const SummaryInput *input)
 static void write_causes(const SummaryInput *input)
 {
     jankblame_write_causes(input->timeline, (JankblameOptions){0});
+}
+
+static void write_breakdown(const SummaryInput *input)
+{
+    jankblame_write_breakdown(input->timeline, (JankblameOptions){0});
 }
 
 static void write_jank(const SummaryInput *input)
@@ -256,7 +282,10 @@ const Summary summary_list[] = {
 
     {"memory", "memsum", "How much memory did it take?", MEMSUM_COLUMNS, .from_trace = write_memory,
      OF_EXPORTS(write_apple_memory, SCHEMAS_OF_MEMORY, ""), .takes_process = true,
-     .shown = "process measure last_mib peak_mib growth_mib"},
+     .shown = "process measure last_mib peak_mib growth_mib",
+     .signature = "process measure peak_mib", .key = "process measure",
+     .measures = "peak_mib growth_mib", .title = "memory", .kept = "peak_mib",
+     .headlines = "peak_mib"},
 
     {"start", "startsum", "How long did launches take?", STARTSUM_COLUMNS, OF_TIMELINE(write_start),
      OF_EXPORTS(write_apple_start, "life-cycle-period", ""), .signature = "package type ttid_ms",
@@ -270,6 +299,9 @@ const Summary summary_list[] = {
      .key = "package type phase slice cause culprit reason", .measures = "time_ms",
      .is_additive = true},
 
+    {"drawn", "startblame --full", "Why did full display take that long?", STARTBLAME_COLUMNS,
+     OF_TIMELINE(write_launch), .variant = true, .after = "start"},
+
     {"frames", "janksum", "How smooth was it?", JANKSUM_COLUMNS, OF_TIMELINE(write_frames),
      OF_EXPORTS(write_apple_frames, SCHEMAS_OF_HITCHES, " hitches-frame-lifetimes"),
      .signature = "process frames janky jank_pct",
@@ -277,8 +309,9 @@ const Summary summary_list[] = {
      .measures = "cpu_p50_ms cpu_p90_ms cpu_p99_ms overrun_p50_ms overrun_p90_ms overrun_p99_ms "
                  "dur_p50_ms dur_p90_ms dur_p99_ms jank_pct",
      .title = "frames",
-     .kept = "frames jank_pct cpu_p50_ms cpu_p90_ms cpu_p99_ms overrun_p90_ms overrun_p99_ms",
-     .headlines = "cpu_p50_ms cpu_p90_ms overrun_p90_ms"},
+     .kept = "frames jank_pct cpu_p50_ms cpu_p90_ms cpu_p99_ms overrun_p90_ms overrun_p99_ms "
+             "hitch_ms_per_s",
+     .headlines = "cpu_p50_ms cpu_p90_ms overrun_p90_ms hitch_ms_per_s"},
 
     {"times", "janksum -f", "How long did each frame take?", JANKSUM_FRAME_COLUMNS,
      OF_TIMELINE(write_times), .after = "frames",
@@ -288,15 +321,21 @@ const Summary summary_list[] = {
     {"causes", "jankblame -g cause", "Which causes of jank cost most?", JANKBLAME_CAUSE_COLUMNS,
      OF_TIMELINE(write_causes), OF_HITCHES(write_apple_causes), .after = "frames",
      .signature = "cause frames", .key = "process cause slice culprit",
-     .measures = "frames overrun_ms", .is_additive = true, .title = "cause of jank"},
+     .measures = "frames overrun_ms", .is_additive = true, .counts_events = true,
+     .title = "cause of jank"},
 
     {"jank", "jankblame", "Why were frames late?", JANKBLAME_COLUMNS, OF_TIMELINE(write_jank),
      OF_HITCHES(write_apple_jank), .after = "frames", .signature = "frame process cause evidence",
      .shown = "frame overrun_ms cause evidence", .key = "process cause", .measures = "overrun_ms",
-     .is_additive = true},
+     .is_additive = true, .counts_events = true},
 
     {"worst", "jankblame -x FRAME", "What did the worst frames wait for?", JANKBLAME_SLICE_COLUMNS,
      OF_TIMELINE(worst_write), .after = "jank"},
+
+    {"breakdown", "jankblame -g breakdown", "Where did the time of all frames go?",
+     JANKBLAME_BREAKDOWN_COLUMNS, OF_TIMELINE(write_breakdown), .after = "frames",
+     .signature = "process frames phase time_ms ms_per_frame",
+     .key = "process phase slice cause culprit", .measures = "ms_per_frame", .is_additive = true},
 
     {"doframe", "sliceblame -s " DO_FRAME, "Where did the UI thread's time go, over all frames?",
      SLICEBLAME_COLUMNS, OF_TIMELINE(write_do_frames), .after = "frames",
@@ -308,15 +347,19 @@ const Summary summary_list[] = {
     {"hangs", "hangblame", "When did an app not answer, and why?", HANGBLAME_COLUMNS,
      OF_TIMELINE(write_hangs), OF_EXPORTS(write_apple_hangs, "potential-hangs", THREAD_SCHEMAS),
      .signature = "dur_ms process thread type cause evidence",
-     .shown = "dur_ms type cause evidence", .key = "process type cause", .measures = "dur_ms",
-     .is_additive = true},
+     .shown = "dur_ms type cause evidence", .key = "process", .measures = "dur_ms",
+     .is_additive = true, .counts_events = true, .title = "hangs", .kept = "dur_ms count",
+     .headlines = "dur_ms"},
 
     {"slices", "slicesum", "Which slices took the time?", SLICESUM_COLUMNS,
      OF_TIMELINE(write_slices),
      OF_EXPORTS(write_apple_slices, SIGNPOST_SCHEMAS, " " SIGNPOST_SCHEMAS),
      .signature = "slice count total_ms self_ms",
      .shown = "thread slice count total_ms self_ms p90_ms", .key = "process thread slice",
-     .measures = "total_ms self_ms p50_ms p90_ms count"},
+     .measures = "total_ms self_ms p50_ms p90_ms count", .title = "slice"},
+
+    {"slice", "sliceblame -s SLICE", "Where did the time of the chosen slices go?",
+     SLICEBLAME_COLUMNS, OF_TIMELINE(write_chosen_slices), .needs_slices = true, .after = "slices"},
 
     {"waits", "waitsum", "What did threads wait for?", WAITSUM_COLUMNS, OF_TIMELINE(write_waits),
      .signature = "cause culprit method count total_ms", .shown = "thread count total_ms detail",
@@ -328,6 +371,10 @@ const Summary summary_list[] = {
      .shown = "process cpu_ms runnable_ms share_pct", .key = "process thread cluster",
      .measures = "cpu_ms runnable_ms wakeups", .is_additive = true},
 
+    {"benchmark", "", "What did Macrobenchmark measure?", "metric value p50 p90 p95 p99",
+     .key = "metric", .measures = "value p50 p90 p95 p99", .title = "Macrobenchmark metric",
+     .kept = "value p50 p90 p95 p99", .headlines = "value p50 p90"},
+
     {"gpu", "gpuagg", "What kept the GPU busy?", GPUAGG_COLUMNS, .from_trace = write_gpu,
      .from_exports = write_gpu, .schemas = "gpu-counter-value metal-gpu-counter-intervals",
      .joined = "gpu-counter-info", .signature = "counter samples mean max",
@@ -337,7 +384,8 @@ const Summary summary_list[] = {
     {"heavy", "stacksum -k sample --demangle", "Where did the CPU time go?", VIEW_HEAVY_COLUMNS,
      OF_STACKS(STACKSUM_HEAVY), .signature = "symbol self total",
      .shown = "self_pct total_pct library symbol", .key = "symbol library path file line addr",
-     .measures = "self total", .is_additive = true, .title = "function"},
+     .measures = "self total", .is_additive = true, .title = "function", .kept = "alloc_mib",
+     .headlines = "alloc_mib"},
 
     {"folded", "stacksum -k sample --demangle -v folded", "Through which calls did it go?",
      VIEW_FOLDED_COLUMNS, OF_STACKS(STACKSUM_FOLDED), .after = "heavy", .key = "stack",

@@ -1,6 +1,9 @@
 #include "summary/summary.h"
 
 #include "base/file.h"
+#include "table/choice.h"
+#include "timeline/fold.h"
+#include "tsv/escape.h"
 
 const char *summary_signature(const Summary *summary)
 {
@@ -37,7 +40,8 @@ const char *summary_names(Buffer *out, bool only_compared)
 Sheet summary_read(const int *tables, const char *name)
 {
     int file = tables[summary_named(text_of(name)) - summary_list];
-    return file_size(file) > 0 ? sheet_read(tsv_open_temporary(file, name)) : (Sheet){0};
+    return file >= 0 && file_size(file) > 0 ? sheet_read(tsv_open_temporary(file, name))
+                                            : (Sheet){0};
 }
 
 int summary_name_column(const Sheet *sheet)
@@ -61,6 +65,21 @@ void summary_add_measures(Intern *measures, const Sheet *sheet)
             !text_lists("label subsystem unit", name) && !sheet_column_has_text(sheet, (int)i))
             intern_add(measures, name);
     }
+}
+
+bool summary_names_slice(const char *typed, Text folded)
+{
+    Buffer cell = {0};
+    Buffer own = {0};
+    tsv_escape_loose(&cell, text_of(typed));
+    fold_name(&own, buffer_text(&cell));
+    Text without_id = text_head(folded, folded.size - (text_ends_with(folded, " *") ? 2 : 0));
+    bool names = text_equal(buffer_text(&own), folded) ||
+                 choice_matches(buffer_text(&cell), folded) ||
+                 choice_matches(buffer_text(&cell), without_id);
+    buffer_free(&cell);
+    buffer_free(&own);
+    return names;
 }
 
 bool summary_is_identifier(Text column)

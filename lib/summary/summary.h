@@ -13,6 +13,7 @@ typedef struct {
     Timeline *timeline;  // of that trace, with ANDROID_BLAME_KINDS; it must not grow
     Words exports;       // the one of `schemas`, and then those of `joined`
     const char *process; // tracesum's -p, or NULL
+    Words slices;        // its -s
     int variant;         // the summary's
     const int *tables;   // the files of the earlier tables, for summary_read
 } SummaryInput;
@@ -20,7 +21,7 @@ typedef struct {
 // Lists of columns and schemas are separated by spaces. All but the first four may be left out.
 typedef struct {
     const char *name;     // as in RUN.NAME.tsv
-    const char *command;  // the filter that writes it
+    const char *command;  // the filter that writes it; empty if it is another tool's
     const char *question; // what it answers
     const char *columns;  // its header
 
@@ -32,10 +33,12 @@ typedef struct {
     const char *after;   // an earlier table, without which it is not tried
     int variant;         // for a writer that serves several tables
     bool needs_timeline;
+    bool needs_slices;  // it is made only with -s
     bool takes_process; // the command has -p
 
     // How it is read. A table need not have each of the key and the measures.
     bool is_additive;      // rows with one key add up, and a key without a row counts as 0
+    bool counts_events;    // the same, even if no run of a build has a row: a hang, say
     const char *signature; // the columns that tell it, if a part of the header will do
     const char *shown;     // the columns that the demo shows
     const char *key;       // what names a row from run to run
@@ -70,6 +73,9 @@ int summary_name_column(const Sheet *sheet);
 
 // Adds the columns of a sheet that hold numbers and are no identifiers.
 void summary_add_measures(Intern *measures, const Sheet *sheet);
+
+// Whether a SLICE that a person typed names this slice of slicesum.
+bool summary_names_slice(const char *typed, Text folded);
 
 // Whether it is a column such as pid or ts, which differs from run to run and measures nothing.
 bool summary_is_identifier(Text column);

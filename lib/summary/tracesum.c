@@ -23,7 +23,8 @@ static size_t count_summaries(void)
 
 static bool is_made(const Tracesum *run, const char *name)
 {
-    return file_size(run->tables[summary_named(text_of(name)) - summary_list]) > 0;
+    int file = run->tables[summary_named(text_of(name)) - summary_list];
+    return file >= 0 && file_size(file) > 0;
 }
 
 static void add_to_log(const Tracesum *run, const char *table, const char *status, Text message)
@@ -128,7 +129,8 @@ static void write_summaries(const Tracesum *run, SummaryInput input, const RunEx
     FOR_SUMMARIES (summary) {
         free((void *)input.exports.items);
         input.exports = choose_exports(exports, summary);
-        if (is_made(run, summary->name) ||
+        if (run->tables[summary - summary_list] < 0 || is_made(run, summary->name) ||
+            (summary->needs_slices && run->slices.count == 0) ||
             (input.source ? !summary->from_trace : input.exports.count == 0))
             continue;
         if (input.source && summary->needs_timeline && !input.timeline)
@@ -156,7 +158,9 @@ static void summarise_trace(const Tracesum *run, const char **path)
     Source *source = import_open_trace(
         (Words){path, 1}, (StoredSourceOptions){.threads = run->cores, .is_read_often = true});
     source_start(source, (Request){.kinds = ALL_KINDS});
-    write_summaries(run, (SummaryInput){source, .process = run->process, .tables = run->tables},
+    write_summaries(run,
+                    (SummaryInput){source, .process = run->process, .slices = run->slices,
+                                   .tables = run->tables},
                     &(RunExports){0});
 }
 
@@ -242,7 +246,8 @@ void tracesum_open(Tracesum *run)
     run->tables = memory_zeroed(count_summaries(), sizeof(int));
     run->csvs = memory_zeroed(count_summaries(), sizeof(int));
     for (size_t i = 0; summary_list[i].name; i++) {
-        run->tables[i] = file_open_temporary();
+        bool is_asked_for = !run->only || text_lists(run->only, text_of(summary_list[i].name));
+        run->tables[i] = is_asked_for ? file_open_temporary() : -1;
         run->csvs[i] = run->wants_csv ? file_open_temporary() : -1;
     }
     run->log = file_open_temporary();
@@ -251,7 +256,8 @@ void tracesum_open(Tracesum *run)
 void tracesum_close(Tracesum *run)
 {
     for (size_t i = 0; summary_list[i].name; i++) {
-        close(run->tables[i]);
+        if (run->tables[i] >= 0)
+            close(run->tables[i]);
         if (run->wants_csv)
             close(run->csvs[i]);
     }

@@ -8,11 +8,14 @@
 typedef struct {
     Words files;
     const char *process, *tag; // or NULL
+    Words slices;              // whose breakdown to take
+    const char *only;          // the tables to make, separated by spaces; NULL for all
     const char *name;          // of the run, for messages
     int cores;
     bool wants_csv;
 
-    // Temporary files without a name, by position in summary_list. One that is not made is empty.
+    // Temporary files without a name, by position in summary_list. One that is not made is empty,
+    // or -1 if it is not asked for.
     int *tables, *csvs;
     int log;
 } Tracesum;

@@ -55,6 +55,7 @@ TABLES = {
         [f"startblame {way} launches.systrace" for way in ("", "-g phase", "-g reason")]
     ],
     "startsum": [["pftrace2tsv launches.systrace | startsum"]],
+    "tracecmp": [["tracecmp trace.pftrace --vs trace.pftrace"]],
     "tracesum": [["tracesum -o out/game time-profile.xml"]],
     "tsvcheck": [[f"{TRACE} janksum | tsvcheck budgets.tsv"]],
     "tsvcmp": [["tsvcmp before/*.tsv --vs after/*.tsv | cut -f 2-"]],

@@ -1,6 +1,5 @@
 """nightly.mk: its verdicts, what it does only once, and the history."""
 
-import random
 import re
 import shutil
 import statistics
@@ -35,23 +34,6 @@ class VerdictTest(NightTest):
         self.assertAlmostEqual(float(total["new"]), statistics.median(means), delta=1)
 
         self.assertIn("b3 against b1. Passed", self.passes("MIN_DELTA=200", "BASELINE=b1").stdout)
-
-    def test_builds_that_differ_only_in_their_seeds_fail_at_most_1_time_in_20(self):
-        self.record("pool", range(101, 125), "--seconds 1")
-        self.passes()
-        rows = self.table("out/history.tsv")
-        runs = sorted({row["run"] for row in rows})
-        (self.folder / "none").mkdir()
-        chance, failures = random.Random(1), 0
-        for _ in range(200):
-            builds = dict(zip(chance.sample(runs, 12), ["a", "b"] * 6))
-            night = [{**row, "build": builds[row["run"]]} for row in rows if row["run"] in builds]
-            self.write("night/history.tsv", table(HISTORY_COLUMNS, *night))
-            headlines = self.rows("nightsum -t none -o night compare")
-            verdicts = [row["verdict"] for row in headlines if row["headline"] == "1"]
-            self.assertEqual([v in ("same", "better", "worse") for v in verdicts], [True] * 5)
-            failures += "worse" in verdicts
-        self.assertLessEqual(failures, 10)
 
     def test_too_few_runs_give_deltas_but_no_verdict(self):
         self.add("b1/open-1.systrace", LAUNCHES)

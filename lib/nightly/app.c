@@ -1,0 +1,121 @@
+#include "nightly/app.h"
+
+#include "base/keyed.h"
+#include "nightly/summaries.h"
+#include "table/choice.h"
+
+typedef struct {
+    const char *key; // the process
+    bool is_on[SIDE_COUNT];
+    double launches[SIDE_COUNT], frames[SIDE_COUNT]; // per run
+} AppCandidate;
+
+typedef KEYED(AppCandidate) AppCandidates;
+
+static AppCandidates find_candidates(NightlyJob *job, const char *scenario)
+{
+    AppCandidates candidates = {0};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        Runs runs = job_side(job, side, scenario);
+        double share = 1 / (double)MAX(runs.end - runs.first, 1);
+        for (const Run *run = runs.first; run < runs.end; run++)
+            for (size_t i = 0; i < run->figures.count; i++) {
+                const Figure *figure = &run->figures.items[i];
+                if (!text_lists("frames start", text_of(figure->table)))
+                    continue;
+                AppCandidate first = {.key = job_keep(job, summaries_first_cell(figure->name))};
+                AppCandidate *candidate = KEYED_AT(&candidates, &first);
+                candidate->is_on[side] = true;
+                if (strcmp(figure->measure, "frames") == 0)
+                    candidate->frames[side] += share * figure->value;
+                if (strcmp(figure->measure, "ttid_ms") == 0)
+                    candidate->launches[side] += share;
+            }
+    }
+    return candidates;
+}
+
+// These draw or start beside any app. One is the app only if there is no other.
+static bool is_system(const char *process)
+{
+    static const char *const globs[] = {"",
+                                        "system_server",
+                                        "/system/*",
+                                        "*surfaceflinger",
+                                        "*.systemui*",
+                                        "*.sysui*",
+                                        "*.inputmethod*",
+                                        "*.launcher",
+                                        "*.launcher[0-9]",
+                                        "*.nexuslauncher",
+                                        "com.miui.home"};
+    for (size_t i = 0; i < COUNT_OF(globs); i++)
+        if (choice_matches(text_of(globs[i]), text_of(process)))
+            return true;
+    return false;
+}
+
+static double on_either_side(const double *values)
+{
+    return fmax(values[SIDE_OLD], values[SIDE_NEW]);
+}
+
+static bool is_likelier(const AppCandidate *a, const AppCandidate *b)
+{
+    int order = COMPARE(a->is_on[SIDE_OLD], b->is_on[SIDE_OLD]);
+    if (order == 0)
+        order = COMPARE(is_system(b->key), is_system(a->key));
+    if (order == 0)
+        order = COMPARE(on_either_side(a->launches) > 0.5, on_either_side(b->launches) > 0.5);
+    return (order ? order : COMPARE(on_either_side(a->frames), on_either_side(b->frames))) > 0;
+}
+
+const char *app_guess(NightlyJob *job, const char *scenario)
+{
+    AppCandidates candidates = find_candidates(job, scenario);
+    const AppCandidate *best = NULL;
+    for (size_t i = 0; i < candidates.count; i++)
+        if (!best || is_likelier(&candidates.items[i], best))
+            best = &candidates.items[i];
+    const char *app = best ? best->key : NULL;
+    KEYED_FREE(&candidates);
+    return app;
+}
+
+static void rename_process(NightlyJob *job, const char **name, const char *const *names)
+{
+    if (*name && text_is(summaries_first_cell(*name), names[SIDE_OLD]))
+        *name = job_format(job, "%s%s", names[SIDE_NEW], *name + strlen(names[SIDE_OLD]));
+}
+
+static void follow_in_scenario(NightlyJob *job, const char *scenario)
+{
+    AppCandidates candidates = find_candidates(job, scenario);
+    const char *names[SIDE_COUNT] = {0};
+    size_t counts[SIDE_COUNT] = {0};
+    for (size_t i = 0; i < candidates.count; i++)
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            if (candidates.items[i].is_on[side] &&
+                choice_matches(text_of(job->options.process), text_of(candidates.items[i].key))) {
+                names[side] = candidates.items[i].key;
+                counts[side]++;
+            }
+    KEYED_FREE(&candidates);
+    if (counts[SIDE_OLD] != 1 || counts[SIDE_NEW] != 1 || names[SIDE_OLD] == names[SIDE_NEW])
+        return;
+    Runs runs = job_side(job, SIDE_OLD, scenario);
+    for (Run *run = runs.first; run < runs.end; run++) {
+        for (size_t i = 0; i < run->figures.count; i++)
+            rename_process(job, &run->figures.items[i].name, names);
+        for (size_t i = 0; i < run->parts.count; i++)
+            rename_process(job, &run->parts.items[i].name, names);
+    }
+}
+
+void app_follow_rename(NightlyJob *job)
+{
+    Strings scenarios = job_scenarios(job);
+    for (size_t i = 0; i < scenarios.count && job->options.process; i++)
+        follow_in_scenario(job, scenarios.items[i]);
+    free(scenarios.items);
+}
