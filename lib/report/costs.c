@@ -23,14 +23,6 @@ static void add_plot(Page *page, const Run *run, const char *table, const char *
     run_table_free(&summary);
 }
 
-static void add_warnings(Page *page, const Run *run, const char *table)
-{
-    Strings messages = run_table_warnings(page->job, run, table);
-    for (size_t i = 0; i < messages.count; i++)
-        HTML(page->out, "<p class=\"warning\">Note: {cell}</p>\n", messages.items[i]);
-    free(messages.items);
-}
-
 void section_power(Page *page, const Scenario *scenario)
 {
     static const PageColumn subsystems[] = {
@@ -66,7 +58,7 @@ void section_power(Page *page, const Scenario *scenario)
     add_table(page, run, "blame", MAX_PROCESSES, processes,
               "The CPU rails' energy, split by an estimate.");
     add_table(page, run, "battery", 1, battery, "The battery's own gauge.");
-    add_warnings(page, run, "battery");
+    run_table_add_warnings(page, run, "battery");
     page_close_section(page);
 }
 
@@ -82,8 +74,7 @@ void section_power_impact(Page *page, const Scenario *scenario)
         {0},
     };
     RunTable impacts = run_table_read(
-        page, run_table_choose_run(scenario->runs, "rails", "*", "value", MEDIAN), "rails");
-    run_table_keep_filled(&impacts, "value");
+        page, run_table_choose_run(scenario->runs, "impact", "*", "value", MEDIAN), "impact");
     if (impacts.sheet.row_count > 0) {
         page_open_section(page, "impact", "Power impact");
         run_table_show(page, &impacts, MAX_ROWS, columns, "Power Profiler's figures.");
@@ -134,7 +125,7 @@ void section_gpu(Page *page, const Scenario *scenario)
     run_table_plot(page, &shares, (Plot){plot_bars, "counter", .measure = "mean"},
                    "The highest of the counters in percent.");
     run_table_show(page, &counters, MAX_COUNTERS, columns, "Each counter over the whole run.");
-    add_warnings(page, run, "gpu");
+    run_table_add_warnings(page, run, "gpu");
     page_close_section(page);
     run_table_free(&counters);
     run_table_free(&shares);

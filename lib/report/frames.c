@@ -19,6 +19,7 @@ static void section_times(Page *page, const Scenario *scenario, const Run *run)
     static const PageColumn columns[] = {
         {"process", "Process", CELL_TEXT, 0},
         {"hitch_ms_per_s", "Hitches, ms/s", CELL_NUMBER, 1},
+        {"hitch_ms", "Hitches, ms", CELL_NUMBER, 1},
         {"frames", "Frames", CELL_NUMBER, 0},
         {"skipped", "Skipped", CELL_MINOR, 0},
         {"jank_pct", "Late, %", CELL_NUMBER, 1},
@@ -39,6 +40,7 @@ static void section_times(Page *page, const Scenario *scenario, const Run *run)
                        sheet_text(&frames.sheet, 0, "dur_p50_ms").size > 0
                            ? "From a frame's start to its end."
                            : "The run with the most hitches.");
+        run_table_add_warnings(page, run, "frames");
         page_close_section(page);
     }
     run_table_free(&times);

@@ -129,6 +129,9 @@ static void add_parts(Page *page, NightRow launch, double total_ms)
             HTML(page->out, " in {cell}", sheet_text(sheet, row, "phase").data);
         html_markup(page->out, "</span>");
         links_add(page, launch.table->run, &place);
+        // A detail of one word only repeats the cause.
+        if (text_contains(sheet_text(sheet, row, "detail"), " "))
+            HTML(page->out, "<small>{cell}</small>", sheet_text(sheet, row, "detail").data);
         html_markup(page->out, "</li>\n");
     }
     html_markup(page->out, "</ul>\n");

@@ -4,17 +4,22 @@
 #include "nightly/summaries.h"
 #include "report/run_table.h"
 
-// Profiles and GPU counters name their unit in a column, which the comparison does not keep.
+// Profiles, GPU counters and power impacts name their unit in a column, which the comparison does
+// not keep.
 static ReadableUnit unit_in_run(Page *page, const Scenario *scenario, const Figure *figure)
 {
     const Run *run = run_table_choose_run(scenario->runs, figure->table, "*", figure->measure, 1);
     RunTable summary = run_table_read(page, run, figure->table);
     const Sheet *sheet = &summary.sheet;
+    // Such a row is named by its counter, or by its process and name. A profile has one unit.
+    const char *column = sheet_has(sheet, "counter") ? "counter" : "name";
     Text unit = TEXT("");
-    for (size_t row = 0; row < sheet->row_count; row++)
-        if (!sheet_has(sheet, "counter") ||
-            text_equal(sheet_text(sheet, row, "counter"), summaries_first_cell(figure->name)))
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        Text name = sheet_text(sheet, row, column);
+        if (text_equal(name, summaries_first_cell(figure->name)) ||
+            text_ends_with(text_of(figure->name), name.data))
             unit = sheet_text(sheet, row, "unit");
+    }
     unit = text_of(job_keep(page->job, unit));
     run_table_free(&summary);
     return units_readable(unit);

@@ -95,6 +95,14 @@ Strings run_table_warnings(NightlyJob *job, const Run *run, const char *tables)
     return messages;
 }
 
+void run_table_add_warnings(Page *page, const Run *run, const char *table)
+{
+    Strings messages = run_table_warnings(page->job, run, table);
+    for (size_t i = 0; i < messages.count; i++)
+        HTML(page->out, "<p class=\"warning\">Note: {cell}</p>\n", messages.items[i]);
+    free(messages.items);
+}
+
 void run_table_free(RunTable *summary)
 {
     sheet_free(&summary->sheet);

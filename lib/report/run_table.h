@@ -31,6 +31,7 @@ void run_table_keep_filled(RunTable *summary, const char *column);
 
 // What the filters of these tables, which are separated by spaces, warned of in the run.
 Strings run_table_warnings(NightlyJob *job, const Run *run, const char *tables);
+void run_table_add_warnings(Page *page, const Run *run, const char *table);
 
 void run_table_free(RunTable *summary);
 

@@ -121,6 +121,22 @@ class FindingsTest(NightTest):
         self.assertIn("grow(int) (0 ms → ", self.read("out/index.html"))
         self.assertNotIn("No run reports any", self.section("loss"))
 
+    def test_instruments_gives_phases_hitches_hangs_and_power_impact(self):
+        for name, export in {
+            "b1/launch-1.life.xml": "life-cycle-period-ios",
+            "b2/launch-1.life.xml": "life-cycle-period-ios-slow",
+            "b2/scroll-1.hitches.xml": "hitches-ios26",
+            "b2/tap-1.hangs.xml": "potential-hangs-x27",
+            "b2/idle-1.power.xml": "power-impact-ios",
+        }.items():
+            self.add(name, self.corpus("xctrace") / f"{export}.xml")
+        self.night()
+        gap = self.rows(self.section("startup"))[-1]
+        self.assertEqual((gap[0], round(float(gap[3]))), ("(gap)", 515))
+        self.assertIn("75.0", self.rows(self.section("frames"))[1])
+        self.assertIn("235 ms, Brief Unresponsiveness", self.section("hangs"))
+        self.assertIn("display_impact", self.section("impact"))
+
     def test_an_unreadable_trace_may_have_lost_anything(self):
         self.add("b1/feed-1.pftrace", DEMO / "trace.pftrace")
         self.write("traces/b1/feed-2.pftrace", b"\xff" * 64)
