@@ -176,7 +176,8 @@ void sniff_refuse(Input *input, const char *wanted)
     Format format = sniff(input);
     Text head = input_peek(input, SNIFF_SIZE);
     if (format == FORMAT_EMPTY)
-        fail("%s: the input is empty, and not %s; check the file, or the command before this one",
+        fail("%s: the input is empty, and not %s; if a command before this one failed, its own "
+             "message says why",
              input->name, wanted);
     if (format == FORMAT_FAILURE) {
         head = text_from(head, text_find(head, "#error:") + strlen("#error:"));

@@ -17,7 +17,7 @@ static void end_session(Tokenizer *tokenizer, bool was_cut)
     ARRAY_PUSH(&tokenizer->bundles->windows, session_window(&tokenizer->session));
     session_report_losses(&storage->losses, &tokenizer->session, was_cut);
     ARRAY_PUSH(&tokenizer->recordings,
-               (Recording){tokenizer->packets->session_span, tokenizer->session.has_config});
+               (SessionSpan){tokenizer->packets->session_span, tokenizer->session.has_config});
     tokenizer->packets->session_span = RANGE_EMPTY;
     session_free(&tokenizer->session);
 }

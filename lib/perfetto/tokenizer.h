@@ -15,7 +15,7 @@ typedef struct {
     Messages messages;
     Sequences sequences;
     Session session;
-    Recordings recordings; // the sessions that have ended
+    SessionSpans recordings; // the sessions that have ended
 } Tokenizer;
 
 // A plain file stays open until its bundles are parsed.

@@ -2,14 +2,14 @@
 
 static int by_start(const void *left, const void *right)
 {
-    return COMPARE(((const Recording *)left)->span.ts, ((const Recording *)right)->span.ts);
+    return COMPARE(((const SessionSpan *)left)->span.ts, ((const SessionSpan *)right)->span.ts);
 }
 
-void recordings_finish(Recordings *recordings, Losses *losses)
+void recordings_finish(SessionSpans *recordings, Losses *losses)
 {
     ARRAY_SORT(recordings, by_start);
-    Recording before = {.span.end = ROW_NONE};
-    for (const Recording *next = recordings->items; recordings->count-- > 0; next++) {
+    SessionSpan before = {.span.end = ROW_NONE};
+    for (const SessionSpan *next = recordings->items; recordings->count-- > 0; next++) {
         if (next->span.ts > next->span.end)
             continue;
         double gap_ns = (double)next->span.ts - (double)before.span.end;

@@ -7,12 +7,12 @@
 typedef struct {
     Range span;      // of its times
     bool has_config; // so it is a recording from its start
-} Recording;
+} SessionSpan;
 
 // It starts as {0}.
-typedef ARRAY(Recording) Recordings;
+typedef ARRAY(SessionSpan) SessionSpans;
 
 // Adds a loss unless they are one recording, and frees the list.
-void recordings_finish(Recordings *recordings, Losses *losses);
+void recordings_finish(SessionSpans *recordings, Losses *losses);
 
 #endif

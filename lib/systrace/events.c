@@ -134,8 +134,12 @@ TextEvent text_event_make(Storage *storage, const FtraceLine *line, Text *body)
     event.task = event.has_task ? names_add(storage->names, line->task) : 0;
     while (event.format < COUNT_OF(formats) && !text_equal(line->event, formats[event.format].name))
         event.format++;
-    if (event.format < COUNT_OF(formats) && !ftrace_is_needed(storage, formats[event.format].type))
+    if (event.format < COUNT_OF(formats) &&
+        !ftrace_is_needed(storage, formats[event.format].type)) {
+        // Its row would have counted for the trace's bounds.
+        rows_widen_bounds(&storage->rows, line->ts);
         event.format = COUNT_OF(formats);
+    }
     *body = event.format < COUNT_OF(formats) ? line->body : TEXT("");
     return event;
 }

@@ -21,7 +21,7 @@ typedef struct {
     Storage *storage;
     Sorter lines;
     uint32_t session; // counts the files
-    Recordings recordings;
+    SessionSpans recordings;
     bool has_wakings;
 } Systrace;
 
@@ -167,7 +167,7 @@ static void read_file(void *importer, Input *input)
     report_losses(&reader);
     input_close_above(reader.lines.input, input);
     lines_free(&reader.lines);
-    ARRAY_PUSH(&trace->recordings, (Recording){.span = reader.span});
+    ARRAY_PUSH(&trace->recordings, (SessionSpan){.span = reader.span});
     trace->session++;
 }
 
