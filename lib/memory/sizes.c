@@ -153,9 +153,10 @@ static void take_value(MemorySizes *sizes, const Row *row)
 static void finish(MemorySizes *sizes)
 {
     if (!sizes->has_counters)
-        fail("the input has no memory counters of any process; record linux.process_stats with "
-             "proc_stats_poll_ms, the ftrace event kmem/rss_stat or the atrace category dalvik, "
-             "and keep the kind counter if you give pftrace2tsv -k");
+        fail(
+            "the input has no memory counters of any process; record linux.process_stats with "
+            "proc_stats_poll_ms, the ftrace event kmem/rss_stat or the atrace category dalvik, "
+            "and keep the kind counter if you give pftrace2tsv -k; a heap profile is for stacksum");
     selector_require_match(&sizes->selector);
     if (sizes->orphans > 0 && !sizes->selector.pattern)
         warning("%" PRIu64 " values are left out, since the process of their thread is not known; "

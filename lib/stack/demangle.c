@@ -41,9 +41,24 @@ static void append_part(const char *part, size_t size, void *context)
     buffer_append(output->name, (Text){part, size});
 }
 
+// libiberty counts through the lifetimes that a Rust type binds, however many the name claims.
+// Their number follows "FG" or "DG", in base 62, and no real one has three digits.
+static bool binds_too_many(const char *mangled)
+{
+    static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    for (const char *at = mangled; mangled[1] == 'R' && (at = strpbrk(at, "FD")); at++) {
+        size_t count = at[1] == 'G' ? strspn(at + 2, digits) : 0;
+        if (count >= 3 && at[2 + count] == '_')
+            return true;
+    }
+    return false;
+}
+
 // Rust comes first, as its older names are valid C++ too.
 static bool run_demangler(Buffer *out, const char *mangled)
 {
+    if (binds_too_many(mangled))
+        return false;
     DemanglerOutput output = {.name = out};
     if (setjmp(output.too_long))
         return false;
@@ -100,8 +115,7 @@ void demangle_symbol(Buffer *out, Text symbol)
     Buffer name = {0};
     if (!append_demangled(&name, symbol))
         buffer_append(&name, without_clang_hash(symbol));
-    rust_append_readable(out, buffer_text(&name));
-    out->size -= rust_hash_size(buffer_text(&name));
+    rust_append_without_hash(out, buffer_text(&name));
     buffer_free(&name);
 }
 

@@ -29,13 +29,10 @@ static char take_escape(Text *rest)
     return (char)code;
 }
 
-void rust_append_readable(Buffer *out, Text symbol)
+// A part of a path cannot start with an escape, so Rust puts an underscore before one.
+static void append_unescaped(Buffer *out, Text text)
 {
-    if (rust_hash_size(symbol) == 0) {
-        buffer_append(out, symbol);
-        return;
-    }
-    Text rest = text_from(symbol, text_starts_with(symbol, "_$"));
+    Text rest = text_from(text, text_starts_with(text, "_$"));
     while (rest.size > 0) {
         char c = take_escape(&rest);
         if (c) {
@@ -46,5 +43,20 @@ void rust_append_readable(Buffer *out, Text symbol)
             buffer_append_char(out, rest.data[0]);
             rest = text_from(rest, 1);
         }
+    }
+}
+
+void rust_append_readable(Buffer *out, Text symbol)
+{
+    (rust_hash_size(symbol) > 0 ? append_unescaped : buffer_append)(out, symbol);
+}
+
+void rust_append_without_hash(Buffer *out, Text symbol)
+{
+    size_t hash_size = rust_hash_size(symbol);
+    symbol.size -= hash_size;
+    for (Text part; text_split(&symbol, ':', &part);) {
+        (hash_size > 0 ? append_unescaped : buffer_append)(out, part);
+        buffer_append(out, text_of(symbol.data ? ":" : ""));
     }
 }

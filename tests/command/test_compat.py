@@ -33,6 +33,7 @@ CASES = [
     (SHORTER, ["added name=*"], "lost: b"),
     (REVERSED, [], "differs in name"),
     (REVERSED, ["order"], None),
+    (CORRECTED, ["answered"], "differs in ms"),
     (OLD, ["column ms"], "is no change"),
 ]
 

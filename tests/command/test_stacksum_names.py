@@ -15,6 +15,7 @@ READABLE = {
     "_ZN1a1bEv$" + "8c" * 16: "a::b()",
     f"_ZN4core3ptr4drop17{HASH}E": "core::ptr::drop",
     f"_$LT$a..B$u20$as$u20$c..D$GT$::f::{HASH}": "<a::B as c::D>::f",
+    f"a::f::_$u7b$$u7b$closure$u7d$$u7d$::{HASH}": "a::f::{{closure}}",
     "a::b() [clone .llvm.42]": "a::b()",
     "inflate.llvm.42": "inflate",
 }
@@ -43,6 +44,11 @@ class Demangle(CommandTest):
     def test_rusts_v0_names_stay_one_frame(self):
         found = self.symbols("_RINvCs15kBYyAo9fc_7mycrate1fAhj4_E", options="")
         self.assertEqual(found, ["mycrate::f::<[u8; 4]>"])
+
+    @NEEDS_LIBIBERTY
+    def test_a_rust_name_that_claims_endless_lifetimes_stays_mangled(self):
+        names = [f"_RNvMINvC1a1bFG{count}_EuEu1f" for count in ("0", "z" * 10)]
+        self.assertEqual(self.symbols(*names), ["<()>::f", names[1]])
 
     def test_names_that_become_equal_are_one_function_and_the_focus_is_readable(self):
         stacks = [f"main;_ZN1a1f17h{digits}E" for digits in (HASH[1:], HASH[:0:-1])]

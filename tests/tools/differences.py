@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Callable, NamedTuple
 
 Row = list[bytes]
-CHANGE = re.compile(r"(wording|columns) \S+|(added|rows) \w+=.*|order|all")
+CHANGE = re.compile(r"(wording|columns) \S+|(added|rows) \w+=.*|order|answered|all")
 END = [b""]  # what follows the last newline
 
 
@@ -98,6 +98,8 @@ def table_difference(old: bytes, new: bytes, changes: list[Change]) -> str | Non
 def difference(old: Result, new: Result, changes: list[Change]) -> str | None:
     """The first difference that the changes do not allow, in words."""
     if old == new or any(change.kind == "all" for change in changes):
+        return None
+    if (old.status, new.status) == (1, 0) and any(each.kind == "answered" for each in changes):
         return None
     if old.status != new.status:
         return f"the exit status was {old.status}, and is {new.status}"
