@@ -8,7 +8,7 @@
 
 static int write_list(void)
 {
-    tsv_write_header("table command takes_process schemas question shown columns");
+    tsv_write_header("table command takes_process schemas question shown columns joined");
     FOR_SUMMARIES (summary) {
         if (!*summary->command)
             continue;
@@ -19,6 +19,7 @@ static int write_list(void)
         tsv_put_string(summary->question);
         tsv_put_string(summary->shown ? summary->shown : "");
         tsv_put_string(summary->columns);
+        tsv_put_string(summary->joined ? summary->joined : "");
         tsv_end_row();
     }
     return tsv_finish();

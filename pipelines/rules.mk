@@ -9,13 +9,13 @@ tabtrace_share := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
 tabtrace_path = PATH=$(call tabtrace_quote,$(tabtrace_share)/../../bin:$(tabtrace_share)/../build/bin):$$PATH
 tabtrace_quote = '$(subst ','\'',$1)'
 tabtrace_process = $(if $(PROCESS),-p $(call tabtrace_quote,$(PROCESS)))
+tabtrace_space := $(subst x,,x x)
+tabtrace_escape = $(subst $(tabtrace_space),\ ,$1)
 
 # Before 4.3, make splits a prerequisite at the spaces in its stem. A second expansion escapes them.
 tabtrace_stem := %
 ifneq ($(filter 3.% 4.0 4.1 4.2 4.2.%,$(MAKE_VERSION)),)
 .SECONDEXPANSION:
-tabtrace_space := $(subst x,,x x)
-tabtrace_escape = $(subst $(tabtrace_space),\ ,$1)
 tabtrace_stem := $$(call tabtrace_escape,%)
 endif
 
@@ -39,15 +39,20 @@ endef
 
 tabtrace_traces := pftrace perfetto-trace pftrace.gz pftrace.zst systrace
 
-# $(call tabtrace_summary,TABLE,FILTER,SCHEMAS), for each table that tracesum lists.
+# $(call tabtrace_joined,SCHEMAS) gives stdin, and those of the run's exports that are there.
+tabtrace_joined = - $(foreach schema,$1,$(if \
+	$(wildcard $(call tabtrace_escape,$*).$(schema).xml),$(call tabtrace_quote,$*.$(schema).xml)))
+
+# $(call tabtrace_summary,TABLE,FILTER,SCHEMAS,JOINED), for each table that tracesum lists.
 # A summary that was made on the way to a plot is worth keeping.
 tabtrace_summary = $(eval .PRECIOUS: %.$1.tsv) $(if $(filter worst slice,$1),,\
 	$(foreach suffix,$(tabtrace_traces),$(eval $(call tabtrace_rule,$1,$(suffix),$(tabtrace_reader)$2))) \
 	$(foreach schema,$(filter-out gpu-counter-value,$3),\
-	$(eval $(call tabtrace_rule,$1,$(schema).xml,xct2tsv | $2))))
+	$(eval $(call tabtrace_rule,$1,$(schema).xml,xct2tsv | $2$(if $(filter toc,$4), \
+	$$(call tabtrace_joined,$(filter-out $(schema),$4)))))))
 tabtrace_reader = $(if $(filter gpuagg,$2),pftrace2tsv -k gpu | )
-tabtrace_list = NR > 1 { printf "$$(call tabtrace_summary,%s,%s,%s)", $$1, \
-	$$2 ($$3 ? " $$$$(tabtrace_process)" : ""), $$4 }
+tabtrace_list = NR > 1 { printf "$$(call tabtrace_summary,%s,%s,%s,%s)", $$1, \
+	$$2 ($$3 ? " $$$$(tabtrace_process)" : ""), $$4, $$8 }
 $(eval $(shell $(tabtrace_path) tracesum --list | awk -F '\t' '$(tabtrace_list)'))
 
 # The frame that overran most, but for those that only followed a late one.

@@ -6,7 +6,7 @@ BENCH := $(BUILD)/bench
 BENCH_ROUNDS ?= 9
 TRACE_PROCESSOR ?= $(wildcard $(CORPUS)/../tools/trace-processor)
 BENCH_INPUTS := big.pftrace big.pftrace.gz big.pftrace.zst big.zip big.systrace packets.pftrace \
-	slices.pftrace launches.pftrace gpu/value.xml gpu/info.tsv profile.xml \
+	slices.pftrace launches.pftrace gpu/value.xml gpu/info.tsv profile.xml ios.time-profile.xml \
 	rails-100000.pftrace rails-1000000.pftrace 400000.json 1000000.art 200000.simpleperf
 TENFOLD_INPUTS := big10.pftrace gpu10/value.xml late-0.03.pftrace late-0.3.pftrace \
 	stacks-10000.xml stacks-100000.xml 5400000.json \
@@ -63,5 +63,7 @@ $(BENCH)/gpu/info.tsv: $(BENCH)/gpu/value.xml $(BUILD)/bin/xct2tsv
 	$(BUILD)/bin/xct2tsv $(@D)/info.xml >$@
 $(BENCH)/profile.xml:
 	$(GENERATE)/make-time-profile 1000000 >$@
+$(BENCH)/ios.time-profile.xml:
+	$(GENERATE)/make-ios-run $(BENCH)/ios --hangs 1000 >/dev/null
 $(BENCH)/stacks-%.xml:
 	$(GENERATE)/make-time-profile 200000 --stacks $* >$@

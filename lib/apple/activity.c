@@ -10,11 +10,11 @@ typedef struct {
 
 typedef struct {
     Activities *activities;
-    Recording *recording;
+    AppleRecording *recording;
     Selector processes;
     Cursor row;
     Measured *sampled, *stated; // by activity
-    bool has_timed_samples;
+    int64_t period_ns;          // the least weight of a sample; ROW_NONE unless weights are times
 } Join;
 
 uint32_t activities_add(Activities *activities, AppleProcess process, int64_t tid, Text thread)
@@ -121,8 +121,10 @@ static void read_samples(Join *join, Hotspots *hotspots)
     const ActivitySpan *end = activities->spans.items + activities->spans.count;
     while (cursor_next(row)) {
         hotspots_learn(hotspots);
-        join->has_timed_samples |=
-            unit == TSV_ABSENT || text_is(tsv_trimmed(row->table, unit), "ns");
+        int64_t amount = MAX(cursor_ns(row, weight), 0);
+        if (amount > 0 && (join->period_ns == ROW_NONE || amount < join->period_ns) &&
+            (unit == TSV_ABSENT || text_is(tsv_trimmed(row->table, unit), "ns")))
+            join->period_ns = amount;
         for (const ActivitySpan *span = first_span_after(activities, row->ts);
              span < end && span->range.ts <= row->ts; span++) {
             ThreadActivity *activity = &activities->list.items[span->activity];
@@ -130,7 +132,6 @@ static void read_samples(Join *join, Hotspots *hotspots)
                 continue;
             Text name = tsv_trimmed(row->table, state);
             Cause cause = name.size ? cause_of_state(name) : CAUSE_COMPUTE;
-            int64_t amount = MAX(cursor_ns(row, weight), 0);
             add_time(&join->sampled[span->activity], activity, cause, amount);
             if (cause == CAUSE_COMPUTE || cause == CAUSE_SLEEP)
                 hotspots_add(hotspots,
@@ -160,7 +161,8 @@ static void read_states(Join *join)
 }
 
 // Books each nanosecond once. States are exact, so they outrank samples where they show most of it.
-static void settle(ThreadActivity *activity, const Measured *stated, const Measured *sampled)
+static void settle(ThreadActivity *activity, const Measured *stated, const Measured *sampled,
+                   int64_t period_ns)
 {
     static const Cause causes[] = {CAUSE_COMPUTE, CAUSE_CONTENTION, CAUSE_SLEEP};
     int64_t stated_ns = 0;
@@ -172,18 +174,25 @@ static void settle(ThreadActivity *activity, const Measured *stated, const Measu
         int64_t ns = (is_from_samples ? sampled : stated)->ns[causes[i]];
         left_ns -= activity->ns[causes[i]] = MIN(ns, left_ns);
     }
-    activity->ns[is_from_samples ? CAUSE_SLEEP : CAUSE_UNKNOWN] += left_ns;
+    // Less than the time between two samples shows no sleep.
+    Cause rest = CAUSE_UNKNOWN;
+    if (is_from_samples && left_ns >= period_ns)
+        rest = CAUSE_SLEEP;
+    else if (is_from_samples && activity->ns[CAUSE_COMPUTE] > 0)
+        rest = CAUSE_COMPUTE;
+    activity->ns[rest] += left_ns;
+    activity->lacks_data = !is_from_samples && activity_is_unknown(activity);
 }
 
 // A thread without samples did not run, but only if the profile follows its process.
 static bool is_profiled(const Join *join, const ProcessList *profiled,
                         const ThreadActivity *activity)
 {
-    return join->has_timed_samples &&
+    return join->period_ns != ROW_NONE &&
            map_get(&profiled->positions, (uint64_t)activity->process.pid) != MAP_ABSENT;
 }
 
-void activities_measure(Activities *activities, Recording *recording, const char *process)
+void activities_measure(Activities *activities, AppleRecording *recording, const char *process)
 {
     size_t count = activities->list.count;
     Join join = {activities,
@@ -192,7 +201,7 @@ void activities_measure(Activities *activities, Recording *recording, const char
                  recording_read(recording, INSTRUMENTS_PROFILE),
                  memory_zeroed(count, sizeof(Measured)),
                  memory_zeroed(count, sizeof(Measured)),
-                 false};
+                 ROW_NONE};
     activities->app = APPLE_NO_PROCESS;
     index_spans(activities, recording->file);
     const ProcessList *profiled = join.row.processes;
@@ -206,7 +215,7 @@ void activities_measure(Activities *activities, Recording *recording, const char
         if (activity->process.pid == ROW_NONE && activities->app.pid != ROW_NONE)
             activity->process = activities->app;
         settle(activity, &join.stated[i],
-               is_profiled(&join, profiled, activity) ? &join.sampled[i] : NULL);
+               is_profiled(&join, profiled, activity) ? &join.sampled[i] : NULL, join.period_ns);
     }
     recording_end_choice(recording, &join.processes);
     free(join.sampled);
@@ -217,7 +226,7 @@ void activities_warn_of_unknown(const Activities *activities)
 {
     bool has_unknown = false;
     for (size_t i = 0; i < activities->list.count; i++)
-        has_unknown |= activity_is_unknown(&activities->list.items[i]);
+        has_unknown |= activities->list.items[i].lacks_data;
     if (has_unknown)
         warning("a cause is unknown where no table shows whether the thread ran; give the run's "
                 "time-profile as well, which the template Time Profiler records");

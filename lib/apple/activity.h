@@ -13,6 +13,7 @@ typedef struct {
     int64_t total_ns; // of its spans
     // activities_measure fills in the rest. The causes are compute, contention, sleep and unknown.
     int64_t ns[CAUSE_BOOKED_COUNT];
+    bool lacks_data; // no table follows its thread
     Hotspot running, waiting;
 } ThreadActivity;
 
@@ -36,7 +37,7 @@ uint32_t activities_add(Activities *activities, AppleProcess process, int64_t ti
 void activities_add_span(Activities *activities, uint32_t activity, Range range);
 
 // `process` is a PROCESS or NULL, for the activities that have none.
-void activities_measure(Activities *activities, Recording *recording, const char *process);
+void activities_measure(Activities *activities, AppleRecording *recording, const char *process);
 
 static inline bool activity_is_unknown(const ThreadActivity *activity)
 {

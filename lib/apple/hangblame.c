@@ -30,7 +30,7 @@ static void put_hang(const AppleHang *hang, const ThreadActivity *activity)
 
 void apple_hangblame(InstrumentsTables tables, const char *process, int64_t least_ns)
 {
-    Recording recording = recording_open(tables, INSTRUMENTS_HANGS);
+    AppleRecording recording = recording_open(tables, INSTRUMENTS_HANGS);
     AppleHangs hangs = apple_hangs_read(&recording);
     Selector processes = recording_choose(&recording, process);
     Activities activities = {0};

@@ -8,7 +8,7 @@ static int earliest_first(const void *left, const void *right)
                        COMPARE(a->tid, b->tid), text_compare(a->type, b->type));
 }
 
-AppleHangs apple_hangs_read(Recording *recording)
+AppleHangs apple_hangs_read(AppleRecording *recording)
 {
     AppleHangs hangs = {0};
     Cursor row = recording_read(recording, INSTRUMENTS_HANGS);

@@ -14,6 +14,6 @@ typedef struct {
 typedef ARRAY(AppleHang) AppleHangs;
 
 // In the order of their starts. None if the run lacks the table.
-AppleHangs apple_hangs_read(Recording *recording);
+AppleHangs apple_hangs_read(AppleRecording *recording);
 
 #endif

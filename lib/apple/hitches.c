@@ -13,7 +13,7 @@ static int earliest_first(const void *left, const void *right)
                        COMPARE(a->swap_id, b->swap_id), text_compare(a->narrative, b->narrative));
 }
 
-static void read_rows(Hitches *hitches, Recording *recording)
+static void read_rows(Hitches *hitches, AppleRecording *recording)
 {
     Cursor row = recording_read(recording, INSTRUMENTS_HITCHES);
     int earliest = cursor_column(&row, "earliest_time");
@@ -46,7 +46,7 @@ static void estimate_refreshes(Hitches *hitches)
 }
 
 // A late frame has a row for each process that had a part in it.
-static void choose(Hitches *hitches, Recording *recording, const char *process)
+static void choose(Hitches *hitches, AppleRecording *recording, const char *process)
 {
     Selector processes = recording_choose(recording, process);
     Hitch *list = hitches->list.items;
@@ -62,7 +62,7 @@ static void choose(Hitches *hitches, Recording *recording, const char *process)
     recording_end_choice(recording, &processes);
 }
 
-static void read_lifetimes(Hitches *hitches, Recording *recording)
+static void read_lifetimes(Hitches *hitches, AppleRecording *recording)
 {
     Map of_swap = {0};
     Cursor row = recording_read(recording, INSTRUMENTS_LIFETIMES);
@@ -89,7 +89,7 @@ static void read_lifetimes(Hitches *hitches, Recording *recording)
     map_free(&of_swap);
 }
 
-Hitches hitches_read(Recording *recording, const char *process)
+Hitches hitches_read(AppleRecording *recording, const char *process)
 {
     Hitches hitches = {0};
     read_rows(&hitches, recording);

@@ -20,7 +20,7 @@ typedef struct {
 } Hitches;
 
 // Those of the chosen processes, each once. A table that names no process is taken whole.
-Hitches hitches_read(Recording *recording, const char *process);
+Hitches hitches_read(AppleRecording *recording, const char *process);
 
 // The refreshes at which the viewer saw the frame before.
 static inline int64_t hitch_skipped(const Hitch *hitch)

@@ -26,7 +26,8 @@ Hotspots hotspots_open(const Cursor *row)
 void hotspots_learn(Hotspots *hotspots)
 {
     own_learn(&hotspots->code,
-              &(SampleRow){.binary = tsv_cell(hotspots->row->table, hotspots->columns.binary)});
+              &(SampleRow){.binary = tsv_cell(hotspots->row->table, hotspots->columns.binary),
+                           .system = tsv_cell(hotspots->row->table, hotspots->columns.system)});
 }
 
 void hotspots_add(Hotspots *hotspots, Hotspot *hotspot, int64_t weight)
@@ -38,14 +39,14 @@ void hotspots_add(Hotspots *hotspots, Hotspot *hotspot, int64_t weight)
 }
 
 // Outside a stack, ';' and '`' need no escape.
-static Name name_of(Recording *recording, Text part, Buffer *raw)
+static Name name_of(AppleRecording *recording, Text part, Buffer *raw)
 {
     raw->size = 0;
     tsv_unescape(raw, part);
     return names_add(&recording->names, buffer_text(raw));
 }
 
-static FunctionWeights sum_functions(Hotspots *hotspots, Recording *recording)
+static FunctionWeights sum_functions(Hotspots *hotspots, AppleRecording *recording)
 {
     typedef struct {
         Name function, leaf;
@@ -75,7 +76,7 @@ static FunctionWeights sum_functions(Hotspots *hotspots, Recording *recording)
     return sums;
 }
 
-void hotspots_finish(Hotspots *hotspots, Recording *recording)
+void hotspots_finish(Hotspots *hotspots, AppleRecording *recording)
 {
     FunctionWeights sums = sum_functions(hotspots, recording);
     for (const FunctionWeight *sum = sums.items; sum < sums.items + sums.count; sum++) {

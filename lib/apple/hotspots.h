@@ -40,7 +40,7 @@ void hotspots_learn(Hotspots *hotspots);
 
 // Adds the row to a set. The hotspot stays where it is until hotspots_finish fills it in.
 void hotspots_add(Hotspots *hotspots, Hotspot *hotspot, int64_t weight);
-void hotspots_finish(Hotspots *hotspots, Recording *recording);
+void hotspots_finish(Hotspots *hotspots, AppleRecording *recording);
 
 // Appends "function > library`leaf", or as much of that as is known.
 void hotspot_append(Buffer *out, const Hotspot *hotspot);

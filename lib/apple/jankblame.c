@@ -17,7 +17,7 @@ typedef struct {
 } BlamedHitch;
 
 typedef struct {
-    Recording recording;
+    AppleRecording recording;
     Hitches hitches;
     AppleHangs hangs;
     Activities activities;

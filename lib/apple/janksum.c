@@ -119,7 +119,7 @@ static void put_sum(HitchTable *table, const HitchSum *sum)
 
 void apple_janksum(InstrumentsTables tables, JanksumOptions options)
 {
-    Recording recording = recording_open(tables, INSTRUMENTS_HITCHES);
+    AppleRecording recording = recording_open(tables, INSTRUMENTS_HITCHES);
     Hitches hitches = hitches_read(&recording, options.process);
     HitchTable table = {.every_ns = MIN(options.every_ns, RANGE_MAX_NS),
                         .duration_ns =
@@ -145,7 +145,7 @@ void apple_janksum(InstrumentsTables tables, JanksumOptions options)
 
 void apple_janksum_hitches(InstrumentsTables tables, JanksumOptions options)
 {
-    Recording recording = recording_open(tables, INSTRUMENTS_HITCHES);
+    AppleRecording recording = recording_open(tables, INSTRUMENTS_HITCHES);
     Hitches hitches = hitches_read(&recording, options.process);
     tsv_write_header(JANKSUM_FRAME_COLUMNS);
     for (size_t i = 0; i < hitches.list.count; i++) {

@@ -37,7 +37,7 @@ static int earliest_first(const void *left, const void *right)
                        text_compare(a->period.phase, b->period.phase));
 }
 
-static PeriodRows read_rows(Recording *recording)
+static PeriodRows read_rows(AppleRecording *recording)
 {
     PeriodRows rows = {0};
     Cursor row = recording_read(recording, INSTRUMENTS_PERIODS);
@@ -75,7 +75,7 @@ static void add_row(AppleLaunch *launch, const PeriodRow *row)
         add_period(launch, row->period);
 }
 
-AppleLaunches apple_launches_read(Recording *recording, const char *process)
+AppleLaunches apple_launches_read(AppleRecording *recording, const char *process)
 {
     PeriodRows rows = read_rows(recording);
     Selector processes = recording_choose(recording, process);

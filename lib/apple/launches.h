@@ -21,7 +21,7 @@ typedef struct {
 typedef ARRAY(AppleLaunch) AppleLaunches;
 
 // Those of the chosen processes, in order. It fails if there is none.
-AppleLaunches apple_launches_read(Recording *recording, const char *process);
+AppleLaunches apple_launches_read(AppleRecording *recording, const char *process);
 
 void apple_launches_free(AppleLaunches *launches);
 

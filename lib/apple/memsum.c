@@ -46,7 +46,7 @@ static int earliest_first(const void *left, const void *right)
                        COMPARE(a->bytes, b->bytes));
 }
 
-static void read_footprints(FootprintSource *from, Recording *recording, const char *process)
+static void read_footprints(FootprintSource *from, AppleRecording *recording, const char *process)
 {
     Cursor row = recording_read(recording, INSTRUMENTS_MEMORY);
     int size = cursor_require(&row, "memory_physical_footprint");
@@ -72,7 +72,7 @@ static void read_footprints(FootprintSource *from, Recording *recording, const c
 void apple_memsum(InstrumentsTables tables, MemsumOptions options)
 {
     static const SourceMethods methods = {start, next, close_source, NULL, NULL};
-    Recording recording = recording_open(tables, INSTRUMENTS_MEMORY);
+    AppleRecording recording = recording_open(tables, INSTRUMENTS_MEMORY);
     FootprintSource *from = NEW(FootprintSource);
     from->source = (Source){.methods = &methods, .name = recording.file};
     read_footprints(from, &recording, options.process);

@@ -119,7 +119,7 @@ void apple_railsum(InstrumentsTables tables, RailsumOptions options)
         options.group == RAILSUM_BATTERY || (!recording_has(tables, INSTRUMENTS_IMPACTS) &&
                                              recording_has(tables, INSTRUMENTS_POWER_LEVEL));
     InstrumentsKind kind = is_of_device ? INSTRUMENTS_POWER_LEVEL : INSTRUMENTS_IMPACTS;
-    Recording recording = recording_open(tables, kind);
+    AppleRecording recording = recording_open(tables, kind);
     if (options.slice || (options.group > RAILSUM_SUBSYSTEM && options.group != RAILSUM_BATTERY))
         fail("%s: Power Profiler's impacts are no energy, and cannot be added or shared out; leave "
              "out %s",

@@ -28,7 +28,7 @@ bool recording_has(InstrumentsTables tables, InstrumentsKind kind)
     return find(tables, kind, 0);
 }
 
-Text recording_keep(Recording *recording, Text cell)
+Text recording_keep(AppleRecording *recording, Text cell)
 {
     return names_cell(&recording->names, names_add_cell(&recording->names, cell));
 }
@@ -38,7 +38,7 @@ static int either_column(const TsvReader *table, const char *name, const char *o
     return tsv_column(table, tsv_column(table, name) != TSV_ABSENT ? name : other);
 }
 
-Cursor recording_read_table(Recording *recording, size_t position)
+Cursor recording_read_table(AppleRecording *recording, size_t position)
 {
     TsvReader *table = recording->tables.items[position].reader;
     int own_ts = either_column(table, "start", "time");
@@ -53,7 +53,7 @@ Cursor recording_read_table(Recording *recording, size_t position)
         .process = APPLE_NO_PROCESS};
 }
 
-Cursor recording_read(Recording *recording, InstrumentsKind kind)
+Cursor recording_read(AppleRecording *recording, InstrumentsKind kind)
 {
     const InstrumentsTable *table = find(recording->tables, kind, 0);
     if (!table)
@@ -141,7 +141,7 @@ bool cursor_next(Cursor *row)
 {
     if (!row->table)
         return false;
-    const Recording *recording = row->recording;
+    const AppleRecording *recording = row->recording;
     if (!tsv_next(row->table)) {
         for (size_t i = 0; i < recording->tables.count; i++)
             check_processes(row->processes, &recording->processes[i]);
@@ -169,7 +169,7 @@ static int64_t agree_on_run(InstrumentsTables tables)
     return named ? named->run : 0;
 }
 
-static void read_contents(Recording *recording, int64_t run)
+static void read_contents(AppleRecording *recording, int64_t run)
 {
     Cursor row = recording_read(recording, INSTRUMENTS_RUNS);
     int64_t count = 0;
@@ -189,7 +189,7 @@ static void read_contents(Recording *recording, int64_t run)
              tsv_file_name(row.table), count);
 }
 
-Recording recording_open(InstrumentsTables tables, InstrumentsKind needed)
+AppleRecording recording_open(InstrumentsTables tables, InstrumentsKind needed)
 {
     const InstrumentsTable *table = find(tables, needed, 0);
     const InstrumentsTable *absent = find(tables, INSTRUMENTS_ABSENT, 0);
@@ -203,16 +203,16 @@ Recording recording_open(InstrumentsTables tables, InstrumentsKind needed)
     }
     if (absent)
         warning("%s: this table was not recorded, and is left out", absent->file);
-    Recording recording = {tables, memory_zeroed(tables.count, sizeof(ProcessList)),
-                           .file = table->file, .target = APPLE_NO_PROCESS,
-                           .duration_ns = ROW_NONE};
+    AppleRecording recording = {tables, memory_zeroed(tables.count, sizeof(ProcessList)),
+                                .file = table->file, .target = APPLE_NO_PROCESS,
+                                .duration_ns = ROW_NONE};
     for (size_t i = 0; i < tables.count; i++)
         recording.processes[i].table = &tables.items[i];
     read_contents(&recording, agree_on_run(tables));
     return recording;
 }
 
-Selector recording_choose(const Recording *recording, const char *process)
+Selector recording_choose(const AppleRecording *recording, const char *process)
 {
     Selector selector = selector_make("process", process);
     for (size_t i = 0; i < recording->tables.count; i++)
@@ -221,7 +221,7 @@ Selector recording_choose(const Recording *recording, const char *process)
     return selector;
 }
 
-void recording_end_choice(const Recording *recording, Selector *selector)
+void recording_end_choice(const AppleRecording *recording, Selector *selector)
 {
     for (size_t i = 0; i < recording->tables.count; i++)
         for (size_t at = 0; at < recording->processes[i].list.count; at++)
@@ -231,7 +231,7 @@ void recording_end_choice(const Recording *recording, Selector *selector)
     selector_free(selector);
 }
 
-void recording_close(Recording *recording)
+void recording_close(AppleRecording *recording)
 {
     for (size_t i = 0; i < recording->tables.count; i++) {
         if (recording->tables.items[i].reader)

@@ -1,6 +1,6 @@
 // The tables of one run of Instruments. Those that show themselves to be of two runs are refused.
 //
-//     Recording recording = recording_open(tables, INSTRUMENTS_HANGS);
+//     AppleRecording recording = recording_open(tables, INSTRUMENTS_HANGS);
 //     for (Cursor row = recording_read(&recording, INSTRUMENTS_HANGS); cursor_next(&row);)
 //         total_ns += range_ns(cursor_range(&row));
 #ifndef APPLE_RECORDING_H
@@ -35,11 +35,11 @@ typedef struct {
     // From the table of contents; ROW_NONE without it.
     AppleProcess target;
     int64_t duration_ns;
-} Recording;
+} AppleRecording;
 
 // Reads one table. Its `table` is NULL, and it has no rows, if the run has none of that kind.
 typedef struct {
-    Recording *recording;
+    AppleRecording *recording;
     TsvReader *table;
     ProcessList *processes;
     struct {
@@ -50,20 +50,20 @@ typedef struct {
 } Cursor;
 
 // Fails, with the template that records it, unless there is a table of the kind `needed`.
-Recording recording_open(InstrumentsTables tables, InstrumentsKind needed);
-void recording_close(Recording *recording);
+AppleRecording recording_open(InstrumentsTables tables, InstrumentsKind needed);
+void recording_close(AppleRecording *recording);
 
 bool recording_has(InstrumentsTables tables, InstrumentsKind kind);
 
 // Each table can be read once. Two of one kind are a failure.
-Cursor recording_read(Recording *recording, InstrumentsKind kind);
-Cursor recording_read_table(Recording *recording, size_t position);
+Cursor recording_read(AppleRecording *recording, InstrumentsKind kind);
+Cursor recording_read_table(AppleRecording *recording, size_t position);
 
 // A copy of the cell that lasts as long as the recording.
-Text recording_keep(Recording *recording, Text cell);
+Text recording_keep(AppleRecording *recording, Text cell);
 
 // A choice among the processes of the tables that were read.
-Selector recording_choose(const Recording *recording, const char *process);
+Selector recording_choose(const AppleRecording *recording, const char *process);
 
 static inline bool apple_is_chosen(Selector *selector, AppleProcess process)
 {
@@ -72,7 +72,7 @@ static inline bool apple_is_chosen(Selector *selector, AppleProcess process)
 }
 
 // Fails if the tables name processes, and none matches. One that has no hang or hitch is no fault.
-void recording_end_choice(const Recording *recording, Selector *selector);
+void recording_end_choice(const AppleRecording *recording, Selector *selector);
 
 _Noreturn void recording_fail_other_run(const char *file, const char *other, const char *sign);
 

@@ -105,7 +105,7 @@ static void pair_events(Pairing *pairing)
 }
 
 // A run may have a table for each category. The intervals repeat the events.
-Signposts signposts_read(Recording *recording)
+Signposts signposts_read(AppleRecording *recording)
 {
     Pairing pairing = {0};
     InstrumentsKind kind = signposts_kind(recording->tables);

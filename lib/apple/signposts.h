@@ -22,6 +22,6 @@ static inline InstrumentsKind signposts_kind(InstrumentsTables tables)
 }
 
 // It warns of events that make no interval, and fails if there is no interval at all.
-Signposts signposts_read(Recording *recording);
+Signposts signposts_read(AppleRecording *recording);
 
 #endif

@@ -26,7 +26,7 @@ static Name folded_name(Names *names, Name name)
     return name;
 }
 
-static SignpostSums add_up(Recording *recording, const Signposts *signposts,
+static SignpostSums add_up(AppleRecording *recording, const Signposts *signposts,
                            SlicesumOptions options)
 {
     Names *names = &recording->names;
@@ -88,7 +88,7 @@ static void put_sum(const Names *names, SignpostSum *sum)
 
 void apple_slicesum(InstrumentsTables tables, SlicesumOptions options)
 {
-    Recording recording = recording_open(tables, signposts_kind(tables));
+    AppleRecording recording = recording_open(tables, signposts_kind(tables));
     Signposts signposts = signposts_read(&recording);
     SignpostSums sums = add_up(&recording, &signposts, options);
     ARRAY_SORT(&sums, longest_first);

@@ -24,7 +24,7 @@ typedef struct {
 } PhaseRow;
 
 typedef struct {
-    Recording recording;
+    AppleRecording recording;
     AppleLaunches launches;
     KEYED(LaunchPhase) phases;
     Activities activities;

@@ -5,7 +5,7 @@
 
 void apple_startsum(InstrumentsTables tables, const char *process)
 {
-    Recording recording = recording_open(tables, INSTRUMENTS_PERIODS);
+    AppleRecording recording = recording_open(tables, INSTRUMENTS_PERIODS);
     AppleLaunches launches = apple_launches_read(&recording, process);
     tsv_write_header(STARTSUM_COLUMNS " foreground_ms");
     for (size_t i = 0; i < launches.count; i++) {

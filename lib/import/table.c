@@ -104,7 +104,8 @@ static uint32_t add_series(TableSource *from)
                  gpu_name(from), source->row.kind});
 }
 
-ALWAYS_INLINE uint32_t find_owner(TableSource *from, Text bytes, uint64_t hash, uint32_t (*add)(TableSource *from))
+ALWAYS_INLINE uint32_t find_owner(TableSource *from, Text bytes, uint64_t hash,
+                                  uint32_t (*add)(TableSource *from))
 {
     if (bytes.size > MAX_SPELLING_SIZE)
         return add(from);
@@ -237,7 +238,8 @@ static SampleRow sample_of_row(const TableSource *from)
                        number(from, COLUMN_WEIGHT),
                        cell(from, COLUMN_STATE),
                        tsv_cell(table, from->stack.binary),
-                       tsv_cell(table, from->stack.offset)};
+                       tsv_cell(table, from->stack.offset),
+                       tsv_cell(table, from->stack.system)};
 }
 
 static void read_rare_row(TableSource *from, Row *row)

@@ -2,11 +2,9 @@
 
 #include <fnmatch.h>
 
-// Each list has globs, separated by spaces.
+#include "tsv/stack_columns.h"
 
-static const char system_paths[] =
-    "/System/* /usr/lib/* /usr/libexec/* /Library/Apple/* /Library/Developer/CoreSimulator/* "
-    "/Developer/* /private/preboot/* */RuntimeRoot/* *DeviceSupport/* */Xcode*.app/*";
+// Each list has globs, separated by spaces.
 
 static const char apple_libraries[] =
     "dyld dyld_sim kernel kernel.* libsystem_* libSystem.* libdispatch* libdyld* libobjc* "
@@ -113,12 +111,17 @@ static KnownLibrary *find_library(OwnCode *code, Text name)
 
 void own_learn(OwnCode *code, const SampleRow *sample)
 {
+    Text names = text_trim(sample->system);
+    size_t known = intern_count(&code->lists);
+    if (names.size > 0 && intern_add(&code->lists, names) == known)
+        for (Text name; text_split(&names, ';', &name);)
+            *find_library(code, name) = (KnownLibrary){.is_system = true, .has_path = true};
     Text path = text_trim(sample->binary);
     if (path.size == 0)
         return;
     KnownLibrary *library = find_library(code, text_after_last(path, '/'));
     if (!library->has_path)
-        *library = (KnownLibrary){is_listed(system_paths, path), .has_path = true};
+        *library = (KnownLibrary){stack_columns_is_system_path(path), .has_path = true};
 }
 
 // Older versions of Android put the return type first, as in "void android.os.Looper.loop()".
@@ -154,5 +157,6 @@ Text own_leaf(OwnCode *code, Text stack)
 void own_free(OwnCode *code)
 {
     intern_free(&code->names);
+    intern_free(&code->lists);
     free(code->libraries.items);
 }

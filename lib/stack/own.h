@@ -1,7 +1,8 @@
 // Tells the app's own code from that of Apple's systems and of Android.
 //
 // A stack gives only the file names of its libraries, so the platforms' are known by name.
-// Instruments gives the path of each leaf's library as well, and a path outranks a name.
+// Instruments gives paths, which outrank names: xct2tsv writes that of each leaf's library, and
+// lists the libraries of each stack that lie in the system's folders.
 #ifndef STACK_OWN_H
 #define STACK_OWN_H
 
@@ -14,11 +15,11 @@ typedef struct {
 
 // It starts as {0}.
 typedef struct {
-    Intern names;
+    Intern names, lists; // the second are those of the system's libraries that were learned
     ARRAY(KnownLibrary) libraries;
 } OwnCode;
 
-// Takes note of where the leaf's library lies. It is best called for all samples first.
+// Takes note of where the sample's libraries lie. It is best called for all samples first.
 void own_learn(OwnCode *code, const SampleRow *sample);
 
 bool own_is_frame(OwnCode *code, StackFrame frame);

@@ -16,6 +16,25 @@ bool binary_is_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, R_OK) == 0;
 }
 
+// From Xcode 16 on, a debug build has its code in a library of this name, and the app is a stub.
+#define DEBUG_SUFFIX ".debug.dylib"
+
+// Appends the name of the file in a dSYM's folder that describes the code.
+static void append_dwarf_file(Buffer *path)
+{
+    size_t size = path->size;
+    DIR *folder = opendir(buffer_string(path));
+    for (struct dirent *entry; folder && (entry = readdir(folder));) {
+        Text name = text_of(entry->d_name);
+        if (name.data[0] != '.' && (path->size == size || text_ends_with(name, DEBUG_SUFFIX))) {
+            path->size = size;
+            buffer_append(path, name);
+        }
+    }
+    if (folder)
+        closedir(folder);
+}
+
 // Appends where the binary is in a .dSYM, a Mac app or an iOS app.
 static void enter_bundle(Buffer *path, Text bundle)
 {
@@ -23,15 +42,11 @@ static void enter_bundle(Buffer *path, Text bundle)
     Text name = text_after_last(text_head(bundle, bundle.size - text_ends_with(bundle, "/")), '/');
     name = text_head(name, name.size - text_after_last(name, '.').size - 1);
     buffer_append(path, TEXT("/Contents/Resources/DWARF/"));
-    DIR *folder = opendir(buffer_string(path));
-    for (struct dirent *entry; folder && (entry = readdir(folder));)
-        if (entry->d_name[0] != '.' && text_ends_with(buffer_text(path), "/"))
-            buffer_append(path, text_of(entry->d_name));
-    if (folder)
-        closedir(folder);
-    for (int i = 0; i < 2 && !binary_is_file(buffer_string(path)); i++) {
+    append_dwarf_file(path);
+    for (int i = 0; i < 4 && !binary_is_file(buffer_string(path)); i++) {
         path->size = size;
-        buffer_printf(path, "/%s%.*s", i ? "" : "Contents/MacOS/", (int)name.size, name.data);
+        buffer_printf(path, "/%s%.*s%s", i < 2 ? "Contents/MacOS/" : "", (int)name.size, name.data,
+                      i % 2 ? "" : DEBUG_SUFFIX);
     }
     if (!binary_is_file(buffer_string(path)))
         fail("%.*s: there is no such binary; give a program, library or .dSYM", TEXT_ARGS(bundle));

@@ -1,9 +1,9 @@
 #include "table/choice.h"
 
-#include <fnmatch.h>
 #include <math.h>
 
 #include "tsv/escape.h"
+#include "tsv/selector.h"
 
 bool choice_matches(Text glob, Text cell)
 {
@@ -16,7 +16,7 @@ bool choice_matches(Text glob, Text cell)
     size_t name_start = both.size;
     tsv_unescape(&both, cell);
     const char *pattern = buffer_string(&both);
-    bool matches = fnmatch(pattern, pattern + name_start, 0) == 0;
+    bool matches = selector_glob_matches(pattern, pattern + name_start);
     buffer_free(&both);
     return matches;
 }
@@ -106,7 +106,12 @@ void choice_keep(Choice *choice, Sheet *sheet)
 void choice_keep_matching(Sheet *sheet, const char *column, Text glob)
 {
     Choice choice = choice_all(sheet);
-    narrow(&choice, sheet, column, glob, choice_matches);
+    narrow(&choice, sheet, column, glob, text_equal);
+    if (choice.count == 0) {
+        free(choice.items);
+        choice = choice_all(sheet);
+        narrow(&choice, sheet, column, glob, choice_matches);
+    }
     choice_keep(&choice, sheet);
 }
 

@@ -91,6 +91,7 @@ typedef struct {
     Text stack, address, sources, weight_unit;
     int64_t cpu, weight;
     Text state, binary, offset; // only Instruments gives these; the last two are the leaf's
+    Text system;                // and this: the system's libraries in the stack
 } SampleRow;
 
 typedef struct {

@@ -90,6 +90,7 @@ static bool next_line(TableReader *reader, Text *line)
     Text rest = *line;
     if (rest.data[0] == '#' && text_skip(&rest, "#error:")) {
         rest = text_trim(text_head(rest, FAIL_MESSAGE_SIZE));
+        tsv_pass_failure_on();
         tsv_fail(&reader->row, "an earlier stage failed: %.*s", (int)rest.size, rest.data);
     }
     if (rest.data[0] == '\xef') // each of several files joined by cat may have a byte-order mark

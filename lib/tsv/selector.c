@@ -45,10 +45,33 @@ bool selector_prefer_equal(Selector *selector, Text name)
     return was_glob;
 }
 
+// The '[' that opens an Objective-C method, as in "-[View *]", or NULL. It has a sign before it,
+// and either starts the glob or has a space before its ']'.
+static const char *method_bracket(const char *glob)
+{
+    for (const char *at = glob; (at = strchr(at, '[')); at++)
+        if (at > glob && strchr("+-", at[-1]) && (at == glob + 1 || at[strcspn(at, " ]")] == ' '))
+            return at;
+    return NULL;
+}
+
+bool selector_glob_matches(const char *glob, const char *name)
+{
+    const char *bracket = method_bracket(glob);
+    if (!bracket)
+        return fnmatch(glob, name, 0) == 0;
+    Buffer escaped = {0};
+    buffer_printf(&escaped, "%.*s\\%s", (int)(bracket - glob), glob, bracket);
+    bool matches = fnmatch(buffer_string(&escaped), name, 0) == 0;
+    buffer_free(&escaped);
+    return matches;
+}
+
 static bool matches_name(Selector *selector, Text name)
 {
     return is_equal(selector, name) ||
-           (!selector->has_equal && fnmatch(selector->pattern, raw_name(selector, name), 0) == 0);
+           (!selector->has_equal &&
+            selector_glob_matches(selector->pattern, raw_name(selector, name)));
 }
 
 bool selector_matches(Selector *selector, Text name, int64_t id)

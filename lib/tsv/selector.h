@@ -32,6 +32,9 @@ bool selector_matches(Selector *selector, Text name, int64_t id);
 // The same for a name that may never come again, which is not kept.
 bool selector_matches_once(Selector *selector, Text name);
 
+// As fnmatch, except that the brackets of an Objective-C method stand for themselves.
+bool selector_glob_matches(const char *glob, const char *name);
+
 // Fails, with the nearest of the names that it was shown, if none matched.
 void selector_require_match(const Selector *selector);
 

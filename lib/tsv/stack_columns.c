@@ -36,7 +36,27 @@ static int find_derived(const TsvReader *table, int stack, const char *suffix)
 StackColumns stack_columns_find(const TsvReader *table, const char *name)
 {
     int stack = tsv_column(table, name);
-    return (StackColumns){stack, find_derived(table, stack, "sources"),
-                          find_derived(table, stack, "addr"), find_derived(table, stack, "binary"),
-                          find_derived(table, stack, "offset")};
+    return (StackColumns){stack,
+                          find_derived(table, stack, "sources"),
+                          find_derived(table, stack, "addr"),
+                          find_derived(table, stack, "binary"),
+                          find_derived(table, stack, "offset"),
+                          find_derived(table, stack, "system")};
+}
+
+bool stack_columns_is_system_path(Text path)
+{
+    static const char *const roots[] = {"/System/",
+                                        "/usr/lib/",
+                                        "/usr/libexec/",
+                                        "/Library/Apple/",
+                                        "/Library/Developer/CoreSimulator/",
+                                        "/Developer/",
+                                        "/private/preboot/"};
+    for (size_t i = 0; i < COUNT_OF(roots); i++)
+        if (text_starts_with(path, roots[i]))
+            return true;
+    // A simulator's system, a device's symbols as Xcode copies them, and Xcode's own libraries.
+    return text_contains(path, "/RuntimeRoot/") || text_contains(path, "DeviceSupport/") ||
+           text_contains(path, ".app/Contents/Developer/");
 }

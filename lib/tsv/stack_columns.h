@@ -6,7 +6,7 @@
 
 // A column of stacks, and those that are derived from it. Any may be absent.
 typedef struct {
-    int stack, sources, addr, binary, offset;
+    int stack, sources, addr, binary, offset, system;
 } StackColumns;
 
 // How well a column's name suits the stack that a user means: 0 is not at all.
@@ -16,5 +16,8 @@ int stack_columns_rank(Text name);
 const char *stack_columns_usual(const TsvReader *table);
 
 StackColumns stack_columns_find(const TsvReader *table, const char *name);
+
+// Whether a binary with this path is a part of one of Apple's systems, or of Xcode.
+bool stack_columns_is_system_path(Text path);
 
 #endif

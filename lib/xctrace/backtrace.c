@@ -3,6 +3,9 @@
 #include "base/format.h"
 #include "base/parse.h"
 #include "tsv/escape.h"
+#include "tsv/stack_columns.h"
+
+enum { MAX_LISTED_LIBRARIES = 100 };
 
 #define OTHER_FRAMES " \xe2\x86\x90 (" // "leaf ← (8 other frames)"
 
@@ -49,10 +52,14 @@ Value backtrace_read_binary(Values *values, const Element *element)
 {
     static const char *const attributes[] = {
         [BINARY_NAME] = "name", [BINARY_PATH] = "path", [BINARY_LOAD_ADDRESS] = "load-addr"};
-    Value parts[BINARY_PARTS];
-    for (size_t i = 0; i < BINARY_PARTS; i++)
+    Value parts[BINARY_PARTS] = {0};
+    for (size_t i = 0; i < COUNT_OF(attributes); i++)
         parts[i] = store_add_text(&values->store, 0,
                                   record_attribute(values->record, element, attributes[i]));
+    if (stack_columns_is_system_path(store_cell(&values->store, parts[BINARY_PATH]))) {
+        add_to_label(values, element, parts[BINARY_NAME]);
+        parts[BINARY_SYSTEM] = take_label(values);
+    }
     return store_add_parts(&values->store, element->name, SHAPE_BINARY, parts, BINARY_PARTS);
 }
 
@@ -87,6 +94,7 @@ Value backtrace_read_frame(Values *values, const Element *element)
     parts[FRAME_SOURCE] = read_source(values, element);
     parts[FRAME_ADDRESS] = store_add_text(store, 0, address);
     parts[FRAME_BINARY] = store_part(store, binary, SHAPE_BINARY, BINARY_PATH);
+    parts[FRAME_SYSTEM] = store_part(store, binary, SHAPE_BINARY, BINARY_SYSTEM);
     Text load = store_cell(store, store_part(store, binary, SHAPE_BINARY, BINARY_LOAD_ADDRESS));
     uint64_t at;
     uint64_t start;
@@ -157,7 +165,7 @@ static bool add_frames_of(Values *values, const Element *child)
     } else if (child->name == NAME_TEXT_ADDRESSES) {
         add_addresses(values, child);
     } else if (store_shape(store, value) == SHAPE_STACK) {
-        for (size_t i = 0; i < store_size(store, value); i++)
+        for (size_t i = 0; i < store_frame_count(store, value); i++)
             add_frame(values, child, store_part(store, value, SHAPE_STACK, i));
     } else {
         return false;
@@ -204,6 +212,33 @@ static void name_leaf(Values *values, const Element *element)
     *leaf = add_bare_frame(&values->store, take_label(values), address);
 }
 
+// The system's libraries in the stack, each once, from the root on.
+static Value list_system_libraries(Values *values)
+{
+    Value listed[MAX_LISTED_LIBRARIES];
+    size_t count = 0;
+    for (size_t i = values->frames.count; i > 0 && count < COUNT_OF(listed); i--) {
+        Value name =
+            store_part(&values->store, values->frames.items[i - 1], SHAPE_FRAME, FRAME_SYSTEM);
+        size_t at = count;
+        while (name != VALUE_MISSING && at > 0 && listed[at - 1] != name)
+            at--;
+        if (name != VALUE_MISSING && at == 0)
+            listed[count++] = name;
+    }
+    uint32_t number =
+        intern_add(&values->library_lists, (Text){(const char *)listed, count * sizeof *listed});
+    if (number == values->value_of_list.count) {
+        for (size_t i = 0; i < count; i++) {
+            buffer_append(&values->label, text_of(i ? ";" : ""));
+            buffer_append(&values->label, store_cell(&values->store, listed[i]));
+        }
+        Value list = take_label(values);
+        ARRAY_PUSH(&values->value_of_list, list);
+    }
+    return values->value_of_list.items[number];
+}
+
 Value backtrace_read(Values *values, const Element *element)
 {
     values->frames.count = 0;
@@ -222,6 +257,8 @@ Value backtrace_read(Values *values, const Element *element)
         values->frames.count = 1; // a stack of one frame repeats it as its own caller
     if (has_list && !has_pc && !record_is(values->record, element, "kperf-bt"))
         name_leaf(values, element);
+    Value libraries = list_system_libraries(values);
+    ARRAY_PUSH(&values->frames, libraries);
     return store_add_parts(&values->store, element->name, SHAPE_STACK, values->frames.items,
                            values->frames.count);
 }

@@ -57,10 +57,21 @@ static void add_task_fields(OutputFields *fields, const Schema *schema)
     add_from_first(fields, schema, "thread", "pid", CONTENT_PROCESS_ID);
 }
 
+// The network tables have durations that are not those of their rows.
+static void add_dur(OutputFields *fields, const Schema *schema)
+{
+    for (size_t i = 0; i < schema->columns.count; i++) {
+        Text name = schema_name(schema, i);
+        if (text_is(schema_type(schema, i), "duration") && !text_ends_with(name, "rtt") &&
+            !text_contains(name, "round_trip"))
+            add_field(fields, TEXT(""), "dur", i, CONTENT_EXACT);
+    }
+}
+
 static void add_derived_fields(OutputFields *fields, const Schema *schema)
 {
     add_from_first(fields, schema, "sample-time start-time event-time", "ts", CONTENT_EXACT);
-    add_from_first(fields, schema, "duration", "dur", CONTENT_EXACT);
+    add_dur(fields, schema);
     for (size_t i = 0; i < schema->columns.count; i++)
         if (text_is(schema_name(schema, i), "weight"))
             add_field(fields, TEXT(""), "weight_unit", i, CONTENT_UNIT);
@@ -75,6 +86,10 @@ static void add_derived_fields(OutputFields *fields, const Schema *schema)
         add_field(fields, name, "_binary", i, CONTENT_LEAF_BINARY);
         add_field(fields, name, "_offset", i, CONTENT_LEAF_OFFSET);
     }
+    for (size_t i = 0; i < schema->columns.count; i++)
+        if (schema->columns.items[i].is_stack)
+            add_field(fields, intern_text(&fields->names, (uint32_t)i), "_system", i,
+                      CONTENT_SYSTEM);
 }
 
 static OutputField find_field(const OutputFields *fields, Text typed)

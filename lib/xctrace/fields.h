@@ -16,6 +16,7 @@ typedef enum {
     CONTENT_LEAF_ADDRESS,
     CONTENT_LEAF_BINARY,
     CONTENT_LEAF_OFFSET,
+    CONTENT_SYSTEM,
 } FieldContent;
 
 typedef struct {

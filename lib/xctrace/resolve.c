@@ -5,7 +5,7 @@
 #include "base/parse.h"
 #include "xctrace/backtrace.h"
 
-typedef enum { TAG_UNSEEN, TAG_PLAIN, TAG_CODE, TAG_STACK } TagType;
+typedef enum { TAG_UNSEEN, TAG_PLAIN, TAG_CODE, TAG_SIGNED, TAG_STACK } TagType;
 
 void resolve_init(Values *values, const Record *record, bool prefers_fmt)
 {
@@ -19,6 +19,8 @@ static TagType classify(Text type)
     // The text of these is a number that means nothing to a reader.
     if (text_lists("time-sample-kind process-uid os-signpost-identifier sockaddr", type))
         return TAG_CODE;
+    if (text_contains(type, "size-in-bytes"))
+        return TAG_SIGNED;
     return backtrace_is_type(type) ? TAG_STACK : TAG_PLAIN;
 }
 
@@ -79,16 +81,28 @@ static Value read_task(Values *values, const Element *element)
     return store_add_parts(store, element->name, SHAPE_TASK, parts, TASK_PARTS);
 }
 
-static Value read_plain(Values *values, const Element *element, bool is_code)
+// A size below 0, such as that of memory which was freed, is exported as an unsigned number.
+static Text with_sign(Values *values, Text text)
 {
+    uint64_t number;
+    if (!parse_uint(text, &number) || number <= INT64_MAX)
+        return text;
+    values->raw.size = 0;
+    buffer_printf(&values->raw, "-%" PRIu64, -number);
+    return buffer_text(&values->raw);
+}
+
+static Value read_plain(Values *values, const Element *element, TagType type)
+{
+    Text text = type == TAG_SIGNED ? with_sign(values, element->text) : element->text;
     ValueStore *store = &values->store;
-    bool wants_fmt = values->prefers_fmt || is_code || element->text.size == 0;
+    bool wants_fmt = values->prefers_fmt || type == TAG_CODE || text.size == 0;
     const Text *fmt = wants_fmt ? record_find(values->record, element, NAME_FMT) : NULL;
     if (!fmt || !values->prefers_fmt)
-        return store_add_text(store, element->name, fmt ? *fmt : element->text);
+        return store_add_text(store, element->name, fmt ? *fmt : text);
     Value parts[SHOWN_PARTS];
     parts[SHOWN_FMT] = store_add_text(store, 0, *fmt);
-    parts[SHOWN_EXACT] = store_add_text(store, 0, element->text);
+    parts[SHOWN_EXACT] = store_add_text(store, 0, text);
     return store_add_parts(store, element->name, SHAPE_SHOWN, parts, SHOWN_PARTS);
 }
 
@@ -110,8 +124,7 @@ static Value build(Values *values, const Element *element)
         break;
     }
     TagType type = type_of(values, element);
-    return type == TAG_STACK ? backtrace_read(values, element)
-                             : read_plain(values, element, type == TAG_CODE);
+    return type == TAG_STACK ? backtrace_read(values, element) : read_plain(values, element, type);
 }
 
 static inline uint64_t parse_id(const Values *values, const Element *element, Text text)
@@ -188,6 +201,8 @@ void resolve_free(Values *values)
     free(values->type_of_tag.items);
     free(values->frames.items);
     map_free(&values->frame_of_address);
+    intern_free(&values->library_lists);
+    free(values->value_of_list.items);
     buffer_free(&values->label);
     buffer_free(&values->raw);
 }

@@ -42,7 +42,7 @@ static inline Value frame_part(const ValueStore *store, Value stack, size_t fram
 static inline void put_frames(Buffer *row, const ValueStore *store, Value stack, size_t part)
 {
     size_t start = row->size;
-    size_t count = store_shape(store, stack) == SHAPE_STACK ? store_size(store, stack) : 0;
+    size_t count = store_frame_count(store, stack);
     for (size_t i = count; i > 0; i--)
         put(row, store_cell(store, frame_part(store, stack, i - 1, part)), i > 1 ? ';' : '\t');
     if (row->size - start == count) {
@@ -76,6 +76,8 @@ static Value derive(const ValueStore *store, Value value, FieldContent content)
         return frame_part(store, value, 0, FRAME_BINARY);
     case CONTENT_LEAF_OFFSET:
         return frame_part(store, value, 0, FRAME_OFFSET);
+    case CONTENT_SYSTEM:
+        return store_part(store, value, SHAPE_STACK, store_frame_count(store, value));
     case CONTENT_EXACT:
         return store_exact(store, value);
     default:

@@ -17,9 +17,18 @@ enum { STORE_PADDING = 32 };
 typedef enum { SHAPE_TEXT, SHAPE_SHOWN, SHAPE_TASK, SHAPE_BINARY, SHAPE_FRAME, SHAPE_STACK } Shape;
 enum { SHOWN_FMT, SHOWN_EXACT, SHOWN_PARTS };
 enum { TASK_SHOWN, TASK_NAME, TASK_ID, TASK_PROCESS, TASK_PARTS }; // a thread or process
-enum { BINARY_NAME, BINARY_PATH, BINARY_LOAD_ADDRESS, BINARY_PARTS };
-enum { FRAME_LABEL, FRAME_SOURCE, FRAME_ADDRESS, FRAME_BINARY, FRAME_OFFSET, FRAME_PARTS };
-// The parts of a stack are its frames, leaf first.
+enum { BINARY_NAME, BINARY_PATH, BINARY_LOAD_ADDRESS, BINARY_SYSTEM, BINARY_PARTS };
+enum {
+    FRAME_LABEL,
+    FRAME_SOURCE,
+    FRAME_ADDRESS,
+    FRAME_BINARY,
+    FRAME_OFFSET,
+    FRAME_SYSTEM,
+    FRAME_PARTS
+};
+// The parts of a stack are its frames, leaf first, and then the list of the system's libraries
+// among them. A binary or frame of the system has its library's name as its part SYSTEM.
 
 // A value is a word with its tag and shape, a word with its size, and then its bytes or parts.
 enum { STORE_HEAD_WORDS = 2, STORE_SHAPE_BITS = 8 };
@@ -81,6 +90,11 @@ static inline Value store_part(const ValueStore *store, Value value, Shape shape
     if (store_shape(store, value) != shape || part >= store_size(store, value))
         return VALUE_MISSING;
     return store->words.items[value + STORE_HEAD_WORDS + part];
+}
+
+static inline size_t store_frame_count(const ValueStore *store, Value value)
+{
+    return store_shape(store, value) == SHAPE_STACK ? store_size(store, value) - 1 : 0;
 }
 
 // What a cell shows of the value, with its escapes.

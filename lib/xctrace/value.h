@@ -16,6 +16,8 @@ typedef struct {
     ARRAY(Value) frames;
     size_t frame_allowance; // how many more frames all stacks together may copy
     Map frame_of_address;
+    Intern library_lists; // those of stacks, which many share
+    ARRAY(Value) value_of_list;
     Buffer label, raw;
 } Values;
 

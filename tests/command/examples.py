@@ -30,4 +30,5 @@ class ExampleTest(CommandTest):
         self.write("game.pftrace", self.generate("make-game-trace"))
         self.write("leak.pftrace", heap_trace(4096, 8192))
         self.write("fixed.pftrace", heap_trace(4096, 0))
+        self.generate("make-ios-run", "ios")
         return {"PATH": f"{self.folder / 'bin'}:{ENVIRONMENT['PATH']}"}

@@ -110,6 +110,11 @@ class Reading:
             for symbol, _, binary, _ in reversed(frames)
         ]
         sources = [escape(frame[3], ";`") for frame in reversed(frames)]
+        system = [
+            escape(binary["name"], ";`")
+            for _, _, binary, _ in reversed(frames)
+            if binary.get("path", "").startswith(("/System/", "/usr/lib/"))
+        ]
         _, address, binary, _ = frames[0] if frames else ("", "", {}, "")
         offset = hex(int(address, 16) - int(binary["load-addr"], 16)) if binary else ""
         return {
@@ -118,6 +123,7 @@ class Reading:
             f"{name}_addr": address,
             f"{name}_binary": escape(binary.get("path", "")),
             f"{name}_offset": offset,
+            f"{name}_system": ";".join(dict.fromkeys(system)),
         }
 
     def read_owner(self, name, kind, owner):

@@ -138,10 +138,12 @@ class Views(CommandTest):
         rows = [("-A", "-A", "main;-A", 1), ("-[A b]", "-[A b]", "main;-[A b]", 2)]
         for option in "-f", "-p", "-t":
             for view, column in ("heavy", "self"), ("chart", "weight"):
-                for data, weight in (rows, "2"), (rows[::-1], "2"), (rows[:1], "1"):
+                for data, weight in (rows, "2"), (rows[::-1], "2"):
                     data = table("process thread stack weight", *data)
                     found = self.view(f"-v {view} {option} '-[A b]'", column, data)
                     self.assertEqual([cell for cell in found if cell != "0"], [weight])
+            data = table("process thread stack weight", rows[0])
+            self.fails(f"stacksum {option} '-[A b]'", data, "nearest are: -A")
 
     def test_filters(self):
         for options, total in {

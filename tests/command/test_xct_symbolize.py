@@ -224,6 +224,19 @@ class Mocked(CommandTest):
         self.assertEqual(rows[3], {"ts": "2", "stack": "", "stack_sources": ""})
         self.assertEqual(len((self.folder / "calls").read_text().splitlines()), 2)
 
+    def test_a_debug_build_has_its_code_beside_the_stub(self):
+        for folder in (
+            "App.app",
+            "Mac/App.app/Contents/MacOS",
+            "App.app.dSYM/Contents/Resources/DWARF",
+        ):
+            self.write(f"{folder}/App", "0x10|0x20|-|stub\n")
+            self.write(f"{folder}/App.debug.dylib", "0x10|0x20|-|work\n")
+            self.write(f"{folder}/__preview.dylib", "")
+            command = f"xct-symbolize {folder.partition('/Contents')[0]}@0x1000"
+            [row] = self.rows(command, table("stack", ("0x1010",)), self.env)
+            self.assertEqual(row["stack"], "App.debug.dylib`work")
+
     def test_a_failure_leaves_no_table(self):
         data = table("ts stack", (1, "0x1010;0x1011"))
         self.write("bad/atos", "#!/bin/sh\necho 'f (in App) + 1'\n").chmod(0o755)
