@@ -7,13 +7,13 @@ from support import parse_table
 from thread_tables import OF_SYSTEM, BlameTest, blocked, lock, played
 
 
-def launch(init=(asleep(30),), reports=True):
+def launch(init=None, reports=True):
     """With the default `init` of 30 ms, it is displayed at 70 ms and fully drawn at 96."""
     trace = played({SERVER: [("startActivity", running(5, cpu=2))], WORKER: [running(99, cpu=3)]})
     steps = [
         asleep(5, SERVER),
         ("ActivityThreadMain", 3),
-        ("bindApplication", 2, ("Sdk.init", *init)),
+        ("bindApplication", 2, ("Sdk.init", init or asleep(30))),
         ("activityStart", ("inflate", 11, blocked(4))),
         ("activityResume", 2),
     ]
@@ -80,13 +80,13 @@ class StartblameTest(BlameTest):
         )
 
     def test_stacks_go_on_in_the_owner_of_a_lock(self):
-        stacks = self.stacks("startblame", launch([lock(WORKER, asleep(30, WORKER))]))
+        stacks = self.stacks("startblame", launch(lock(WORKER, asleep(30, WORKER))))
         self.assertEqual(stacks["bindApplication;Sdk.init;lock;loader of com.shop;compute"], 30)
         self.assertEqual(stacks["binder:200_1 of system_server;startActivity;compute"], 5)
         self.assertEqual(sum(stacks.values()), 70)
 
     def test_a_launch_of_ten_minutes(self):
-        rows = self.cells("startblame", launch([asleep(600_000)]), "slice time_ms")
+        rows = self.cells("startblame", launch(asleep(600_000)), "slice time_ms")
         self.assertEqual(rows[0], "Sdk.init|600000.000")
 
     def test_without_sched_the_slices_keep_their_time(self):

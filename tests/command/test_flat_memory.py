@@ -1,0 +1,56 @@
+"""A recording of ten times the length takes the summaries no more memory."""
+
+import sys
+
+from jank_tables import HEADER, SERVER, START, UI, Trace, asleep, ns
+from support import SANITIZED, CommandTest, table
+from thread_tables import call
+
+COMMANDS = (
+    "jankblame",
+    "startblame",
+    "sliceblame -s Choreographer#doFrame",
+    f"sliceblame -t {UI} -v stacks",
+    "hangblame",
+    "slicesum -s flush",
+    "waitsum",
+    "cpusum",
+)
+TOKENS = range(777_000, 777_010)
+# The caches of the temporary files are not yet full in the shorter run.
+ALLOWANCE_KB = 4000
+
+
+def recording(tenths):
+    """The same tenth of a second over and over, all in one launch. One frame in it is late."""
+    trace = Trace()
+    for number, token in enumerate(TOKENS):
+        trace.frame(token, bind=[call(SERVER, asleep(1 if number else 6, SERVER))])
+    rows = sorted(trace.rows, key=lambda row: row["ts"])
+    times = [row["ts"] - ns(TOKENS[0] * 10) for row in rows]
+    tenth = table(HEADER, *({**row, "ts": "%d"} for row in rows)).split("\n", 1)[1]
+    launch = Trace()
+    launch.add("slice", START - 2, 100 * tenths, name="launching: com.shop", pid=200)
+    launch.add("slice", START - 1, 1, UI, name="activityStart")
+    launch.add("slice", START - 1, 1, UI, name="reportFullyDrawn")
+    return launch.text() + "".join(
+        tenth.replace("77700", str(n + 1)) % tuple(ts + ns(100 * n) for ts in times)
+        for n in range(tenths)
+    )
+
+
+class FlatMemoryTest(CommandTest):
+    def peak_kb(self, command, path):
+        time = self.program("gtime" if sys.platform == "darwin" else "time")
+        result = self.succeeds([time, "-f", "%M", *command.split(), path])
+        self.assertTrue(result.rows or command == "hangblame")
+        return int(result.stderr.split()[-1])
+
+    def test_ten_times_the_length(self):
+        if SANITIZED:
+            self.skipTest("a sanitizer holds freed memory back")
+        short, long = (self.write(f"{n}.tsv", recording(n)) for n in (300, 3000))
+        for command in COMMANDS:
+            with self.subTest(command):
+                short_kb, long_kb = self.peak_kb(command, short), self.peak_kb(command, long)
+                self.assertLess(long_kb, short_kb + ALLOWANCE_KB)
