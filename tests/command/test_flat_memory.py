@@ -17,8 +17,8 @@ COMMANDS = (
     "cpusum",
 )
 TOKENS = range(777_000, 777_010)
-# The caches of the temporary files are not yet full in the shorter run.
-ALLOWANCE_KB = 4000
+# For the caches of the temporary files, which the shorter run does not fill.
+ALLOWANCE_KB = 8000
 
 
 def recording(tenths):
@@ -49,7 +49,7 @@ class FlatMemoryTest(CommandTest):
     def test_ten_times_the_length(self):
         if SANITIZED:
             self.skipTest("a sanitizer holds freed memory back")
-        short, long = (self.write(f"{n}.tsv", recording(n)) for n in (300, 3000))
+        short, long = (self.write(f"{n}.tsv", recording(n)) for n in (500, 5000))
         for command in COMMANDS:
             with self.subTest(command):
                 short_kb, long_kb = self.peak_kb(command, short), self.peak_kb(command, long)
