@@ -3,6 +3,7 @@
 #include "report/measure_unit.h"
 #include "report/measures.h"
 #include "report/sections.h"
+#include "report/wording.h"
 
 enum { OTHERS_PER_TABLE = 3, MAX_BUDGETS = 40, MAX_LEADS = 4 };
 
@@ -22,16 +23,14 @@ static bool is_slight(const Page *page, size_t row)
                page->job->options.criteria.min_delta_pct;
 }
 
-// One that has an explanation comes first, and then the greater change. The share of a figure near
-// zero, such as an overrun, is huge and says little.
+// One that has an explanation comes first, and then the greater change.
 static double lead_rank(const Page *page, size_t row)
 {
     const Sheet *compare = &page->outcome->compare;
-    Choice why = explanations_of(page, row);
+    Choice why = outcome_explanations(page->outcome, row);
     free(why.items);
-    bool is_overrun = text_starts_with(sheet_text(compare, row, "measure"), "overrun");
     double size_pct = fmin(fabs(sheet_number(compare, row, "delta_pct")), 1e6);
-    return (why.count > 0 ? 1e7 : 0) + (is_overrun ? 0 : size_pct);
+    return (why.count > 0 ? 1e7 : 0) + (wording_has_share(compare, row) ? size_pct : 0);
 }
 
 static bool leads_its_table(const Page *page, size_t row)
@@ -52,7 +51,7 @@ static bool leads_its_table(const Page *page, size_t row)
 
 static void add_lead(Page *page, size_t row)
 {
-    Choice why = explanations_of(page, row);
+    Choice why = outcome_explanations(page->outcome, row);
     HTML(page->out, "<p class=\"lead\">{cell}: <b>{cell}</b> ",
          sheet_text(&page->outcome->compare, row, "scenario").data, measures_title(page, row));
     measures_add_delta(page, row);
@@ -91,13 +90,15 @@ void section_changes(Page *page)
     Choice rows = {0};
     add_rows_with(&rows, &outcome->headlines, &outcome->compare, "worse");
     add_rows_with(&rows, &outcome->headlines, &outcome->compare, "better");
+    size_t judged = rows.count;
     Choice unsure = {0};
     add_rows_with(&unsure, &outcome->headlines, &outcome->compare, "too-few added removed");
     for (size_t i = 0; i < unsure.count; i++)
         if (!is_slight(page, unsure.items[i]))
             ARRAY_PUSH(&rows, unsure.items[i]);
+    size_t unjudged = judged + unsure.count - rows.count;
+    size_t same = outcome->headlines.count - judged - unsure.count;
     free(unsure.items);
-    size_t same = outcome->headlines.count - rows.count;
     page_open_section(page, "changed", "What changed");
     if (rows.count > 0)
         measures_add_table(page, &rows, true);
@@ -105,13 +106,16 @@ void section_changes(Page *page)
         buffer_printf(page->out, "<p>No change in %s.</p>\n",
                       job_count(page->job, same,
                                 rows.count > 0 ? "other headline measure" : "headline measure"));
+    if (unjudged > 0)
+        buffer_printf(page->out, "<p>Too few runs to judge %s that barely moved.</p>\n",
+                      job_count(page->job, unjudged, "headline measure"));
     page_source(page,
                 job_format(page->job,
                            "Medians of the runs. A change counts from %g %%, and with p up to "
                            "%g in the Mann-Whitney test. Every measure:",
                            criteria->min_delta_pct, criteria->alpha),
                 "compare");
-    if (page->explain->row_count > 0)
+    if (outcome->explain.row_count > 0)
         page_source(page, "Every explanation:", "explain");
     page_close_section(page);
     free(rows.items);

@@ -1,5 +1,4 @@
 // The section on launches: their times, their phases before and now, and what the time went to.
-#include "report/explanations.h"
 #include "report/links.h"
 #include "report/measures.h"
 #include "report/night_table.h"
@@ -122,7 +121,9 @@ static void add_parts(Page *page, NightRow launch, double total_ms)
          row < end && text_equal(sheet_text(sheet, row, "ts"), night_text(&launch, "ts")); row++) {
         TracePlace place = links_place_of(sheet, row, total_ms);
         html_markup(page->out, "<li>");
-        explanations_add_names(page, sheet, row);
+        HTML(page->out, "<b>{name}</b> <span class=\"badge cause\">{cell}</span> {name} ",
+             sheet_text(sheet, row, "slice").data, sheet_text(sheet, row, "cause").data,
+             sheet_text(sheet, row, "culprit").data);
         html_markup(page->out, "<span class=\"amount\">");
         html_quantity(page->out, sheet_number(sheet, row, "time_ms"), units_readable(TEXT("ms")));
         if (!text_equal(sheet_text(sheet, row, "phase"), sheet_text(sheet, row, "slice")))

@@ -3,6 +3,7 @@
 #include "nightly/headlines.h"
 #include "nightly/summaries.h"
 #include "report/run_table.h"
+#include "report/wording.h"
 
 // Profiles, GPU counters and power impacts name their unit in a column, which the comparison does
 // not keep.
@@ -32,8 +33,12 @@ ReadableUnit measure_unit(Page *page, const Sheet *sheet, size_t row)
     const Scenario *scenario = page_scenario(page, sheet_text(sheet, row, "scenario"));
     if (text_lists("frames janky missed stuffed skipped", measure))
         return units_readable(TEXT("frames"));
+    if (text_is(measure, "profile_count"))
+        return units_readable(TEXT("events"));
     if (text_lists("count hangs samples wakeups", measure))
         return units_readable(text_is(measure, "count") ? TEXT("times") : measure);
-    ReadableUnit unit = units_of_column(measure);
-    return unit.name.size > 0 || !scenario ? unit : unit_in_run(page, scenario, &figure);
+    ReadableUnit unit = wording_unit(sheet, row);
+    bool has_column = text_lists("gpu heavy impact", text_of(figure.table));
+    return unit.name.size > 0 || !has_column || !scenario ? unit
+                                                          : unit_in_run(page, scenario, &figure);
 }

@@ -3,6 +3,7 @@
 #include "nightly/headlines.h"
 #include "report/explanations.h"
 #include "report/measure_unit.h"
+#include "report/wording.h"
 
 enum { MAX_EXPLANATIONS = 3 };
 
@@ -28,6 +29,8 @@ static const MeasureTitle titles[] = {
     {"hangs", NULL, "Hangs", false},
     {"memory", "peak_mib", "Peak memory", false},
     {"memory", "growth_mib", "Memory growth", false},
+    {"heavy", "alloc_mib", "Memory not freed", false},
+    {"heavy", "profile_ms", "Sampled CPU time", false},
     {"battery", NULL, "Battery drain", false},
 };
 
@@ -83,14 +86,11 @@ void measures_add_value(Page *page, size_t row)
     html_markup(page->out, "</strong> ");
 }
 
-// A percentage of nothing, or of a figure with a sign such as an overrun, would mislead.
 void measures_add_delta(Page *page, size_t row)
 {
     const Sheet *compare = &page->outcome->compare;
-    bool is_relative =
-        sheet_number(compare, row, "old") > 0 && sheet_number(compare, row, "new") >= 0;
     double delta_pct = sheet_number(compare, row, "delta_pct");
-    if (!is_relative || isnan(delta_pct)) {
+    if (!wording_has_share(compare, row) || isnan(delta_pct)) {
         html_change(page->out, sheet_number(compare, row, "delta"),
                     measure_unit(page, compare, row));
         return;
@@ -102,7 +102,7 @@ void measures_add_delta(Page *page, size_t row)
 
 static void add_explanations(Page *page, size_t row)
 {
-    Choice rows = explanations_of(page, row);
+    Choice rows = outcome_explanations(page->outcome, row);
     if (rows.count > 0) {
         html_markup(page->out, "<tr class=\"why\"><td colspan=\"6\"><ul class=\"parts\">");
         for (size_t i = 0; i < MIN(rows.count, MAX_EXPLANATIONS); i++) {

@@ -18,7 +18,6 @@ typedef struct {
     Buffer *out;
     NightlyJob *job;
     const Outcome *outcome;
-    const Sheet *explain;
     Scenarios scenarios;
 } Page;
 

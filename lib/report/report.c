@@ -14,8 +14,7 @@ static Scenarios find_scenarios(NightlyJob *job)
         const char *name = build.first->scenario;
         Runs runs = job_scenario(build, name);
         ARRAY_PUSH(&scenarios,
-                   (Scenario){name, runs, job_scenario(job_build(job, job->baseline), name),
-                              headlines_app(job, name)});
+                   (Scenario){name, runs, job_side(job, SIDE_OLD, name), headlines_app(job, name)});
         build.first = runs.end;
     }
     return scenarios;
@@ -131,9 +130,8 @@ static void add_scenario(Page *page, const Scenario *scenario, size_t number)
 
 void report_append(Buffer *out, NightlyJob *job, const Outcome *outcome, const char *style_path)
 {
-    Sheet explain = sheet_read_if_there(job_path(job, "explain.tsv"));
     Scenarios scenarios = find_scenarios(job);
-    Page page = {out, job, outcome, &explain, scenarios};
+    Page page = {out, job, outcome, scenarios};
     add_head(&page, style_path);
     html_markup(out, "<main>\n");
     add_verdict(&page);
@@ -143,5 +141,4 @@ void report_append(Buffer *out, NightlyJob *job, const Outcome *outcome, const c
         add_scenario(&page, &scenarios.items[i], i + 1);
     html_markup(out, "<footer>Made by tabtrace " TABTRACE_VERSION "</footer>\n</main>\n</html>\n");
     free(scenarios.items);
-    sheet_free(&explain);
 }

@@ -2,10 +2,8 @@
 
 #include <math.h>
 
-#include "plot/units.h"
-
 // Macrobenchmark ends a metric's name with its unit.
-static ReadableUnit unit_of(const Sheet *sheet, size_t row)
+ReadableUnit wording_unit(const Sheet *sheet, size_t row)
 {
     static const char *const units[][2] = {{"Ms", "ms"}, {"Ns", "ns"}, {"Kb", "KiB"}};
     if (!text_is(sheet_text(sheet, row, "table"), "benchmark"))
@@ -22,7 +20,7 @@ void wording_value(Buffer *out, const Sheet *sheet, size_t row, const char *colu
     if (isnan(value))
         buffer_append(out, TEXT("none"));
     else
-        units_append(out, value, unit_of(sheet, row));
+        units_append(out, value, wording_unit(sheet, row));
 }
 
 static void append_signed(Buffer *out, const Sheet *sheet, size_t row, const char *column)
@@ -32,12 +30,16 @@ static void append_signed(Buffer *out, const Sheet *sheet, size_t row, const cha
     wording_value(out, sheet, row, column);
 }
 
-// A percentage of nothing, or of a figure with a sign such as an overrun, would mislead.
+bool wording_has_share(const Sheet *compare, size_t row)
+{
+    return sheet_number(compare, row, "old") > 0 && sheet_number(compare, row, "new") >= 0 &&
+           !text_starts_with(sheet_text(compare, row, "measure"), "overrun");
+}
+
 void wording_change(Buffer *out, const Sheet *compare, size_t row)
 {
     append_signed(out, compare, row, "delta");
-    if (sheet_number(compare, row, "old") > 0 && sheet_number(compare, row, "new") >= 0 &&
-        !text_starts_with(sheet_text(compare, row, "measure"), "overrun"))
+    if (wording_has_share(compare, row))
         buffer_printf(out, " (%+.1f %%)", sheet_number(compare, row, "delta_pct"));
 }
 

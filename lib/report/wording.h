@@ -1,12 +1,19 @@
-// Rows of the job's tables in words, for the Markdown and the XML.
+// Rows of the job's tables in words, for the page, the Markdown and the XML.
 #ifndef REPORT_WORDING_H
 #define REPORT_WORDING_H
 
-#include "base/buffer.h"
+#include "plot/units.h"
 #include "table/sheet.h"
 
 // Appends a cell from a trace in a way that keeps it text.
 typedef void (*NameWriter)(Buffer *out, Text cell);
+
+// The unit of the row's measure, as far as its names tell.
+ReadableUnit wording_unit(const Sheet *sheet, size_t row);
+
+// Whether a change is given in percent. A share of nothing, or of a figure with a sign such as an
+// overrun, would mislead.
+bool wording_has_share(const Sheet *compare, size_t row);
 
 // The number in that column, with the unit of the row's measure. NAN gives "none".
 void wording_value(Buffer *out, const Sheet *sheet, size_t row, const char *column);

@@ -4,7 +4,7 @@ import html
 import re
 from urllib.parse import parse_qs
 
-from nights import NightTest
+from nights import LAUNCHES, NightTest
 from support import DEMO, parse_table, table
 
 JANK = "frame ts pid process dur_ms overrun_ms slice cause culprit evidence origin visible"
@@ -33,6 +33,25 @@ class FindingsTest(NightTest):
         links = re.findall(r'href="https://ui\.perfetto\.dev/#!/\?([^"]*)"', markup)
         queries = [parse_qs(html.unescape(link)) for link in links]
         return [{name: values[0] for name, values in query.items()} for query in queries]
+
+    def test_it_opens_with_what_got_worse_and_the_slice_behind_it(self):
+        for build, faster in (("b1", 10), ("b2", 0)):
+            for run in range(1, 6):
+                self.add(f"{build}/start-{run}.systrace", LAUNCHES)
+            self.night()
+            for run in range(1, 6):
+                stem, ms = f"out/runs/{build}/start-{run}", 50 + run - faster
+                parts = [("app", "cold", 5, "frame", "<Db>.open", "disk-io", ms, 7)]
+                header = "package type ts phase slice cause time_ms slice_ts"
+                self.write(f"{stem}.launch.tsv", table(header, *parts))
+                self.write(f"{stem}.start.tsv", table("package type ttid_ms", ("app", "cold", ms)))
+        self.night("TRACE_URL=https://example.com")
+        lead = re.search('<p class="lead">.*?</p>', self.read("out/index.html"))[0]
+        self.assertRegex(
+            words(lead), r"start: Time to initial display \+23.3 % \+10 ms in <Db>.open , disk-io"
+        )
+        self.assertEqual([place["ts"] for place in self.places(lead)], ["7"])
+        self.assertIn("<Db>.open", words(self.section("changed")))
 
     def test_the_worst_frames_are_of_all_runs_and_the_visible_ones_lead(self):
         for run in (1, 2):
