@@ -124,6 +124,19 @@ static DisplayFrame *display_frame(FrameBuilder *frames, int64_t token)
     return display;
 }
 
+// The kernel keeps only the last 15 bytes of an app's name, and a layer may have all of it.
+static void name_by_layer(Process *process, Text layer)
+{
+    if (process->name.size > 0 && !process->has_thread_name)
+        return;
+    Text owner = android_layer_owner(layer);
+    if (text_equal(text_from(owner, owner.size - MIN(process->name.size, owner.size)),
+                   process->name)) {
+        process->name = owner;
+        process->has_thread_name = false;
+    }
+}
+
 static void add_row(FrameBuilder *frames, const TimelineFrame *row)
 {
     if (row->is_open && !row->is_actual)
@@ -139,8 +152,7 @@ static void add_row(FrameBuilder *frames, const TimelineFrame *row)
             TRACK_ADD(&frames->pages, &frames->presents, Point)->ts = row->range.end;
         return;
     }
-    if (row->process->name.size == 0)
-        row->process->name = android_layer_owner(timeline_text(frames->timeline, row->layer));
+    name_by_layer(row->process, timeline_text(frames->timeline, row->layer));
     if (row->token != NO_TOKEN)
         pending_frame_add_row(open_pending(frames, row->process, row->token, row->range.ts), row,
                               timeline_text(frames->timeline, row->jank_type));

@@ -44,7 +44,7 @@ static Process *process_of(Timeline *timeline, const Task *task)
     if (number == MAP_ABSENT) {
         number = (uint32_t)timeline->processes.count;
         ARRAY_PUSH(&timeline->processes, NEW(Process));
-        *timeline->processes.items[number] = (Process){pid, number, TEXT(""), TEXT(""), {0}};
+        *timeline->processes.items[number] = (Process){pid, number, TEXT(""), .package = TEXT("")};
     }
     Process *process = timeline->processes.items[number];
     if (task->process)
@@ -271,8 +271,10 @@ static void finish(Timeline *timeline, int64_t last_ts)
             ARRAY_PUSH(&process->threads, thread);
         // Without a list of processes, the main thread's name is the nearest there is.
         if (process && process->name.size == 0 &&
-            thread == timeline_thread(timeline, process->pid, INT64_MAX))
+            thread == timeline_thread(timeline, process->pid, INT64_MAX)) {
             process->name = thread->name;
+            process->has_thread_name = true;
+        }
     }
 }
 

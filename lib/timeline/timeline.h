@@ -16,6 +16,7 @@ typedef struct {
     uint32_t number; // counts from 0, for other modules' arrays
     Text name, package;
     ARRAY(Thread *) threads;
+    bool has_thread_name; // for want of its own
 } Process;
 
 // A thread or, for the slices that are on no thread's own track, one such track.

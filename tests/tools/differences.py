@@ -25,7 +25,10 @@ class Change(NamedTuple):
     argument: str
 
     def covers(self, command: str, name: str) -> bool:
-        return fnmatchcase(command, self.command) and fnmatchcase(name, self.input)
+        return all(
+            any(fnmatchcase(text, glob) for glob in globs.split(" or "))
+            for text, globs in ((command, self.command), (name, self.input))
+        )
 
 
 def read_changes(path: Path) -> list[Change]:
