@@ -22,7 +22,7 @@ int64_t waker_path_add(Window *window, Timeline *timeline, WakerSearch search)
     int64_t most_ns = 0;
     int64_t net_ns = 0;
     Thread *thread = search.thread;
-    for (int64_t ts = search.range.end; ts > MAX(search.range.ts, 0);) {
+    for (int64_t ts = search.range.end; ts > search.range.ts;) {
         Span span = states_at(timeline, thread, ts - 1);
         // The time before a thread's first state ends with the thread that started it.
         bool is_idle = !states_is_awake(span.state) && is_outside_slices(timeline, thread, ts - 1);

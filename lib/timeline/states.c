@@ -56,8 +56,9 @@ Span states_at(Timeline *timeline, Thread *thread, int64_t ts)
 {
     PageStore *pages = &timeline->pages;
     size_t next = TRACK_COUNT_UNTIL(pages, &thread->states, StateRecord, ts);
-    StateRecord record =
-        next ? TRACK_AT(pages, &thread->states, StateRecord, next - 1) : (StateRecord){.ts = -1};
+    // The time before the first state must hold `ts`, or a search backwards would never end.
+    StateRecord record = next ? TRACK_AT(pages, &thread->states, StateRecord, next - 1)
+                              : (StateRecord){.ts = ts < -1 ? -RANGE_MAX_NS : -1};
     // A last state that is open lasted to the end, unless the event that ended it may be lost.
     int64_t last_end = thread->states_end < INT64_MAX ? thread->states_end
                        : timeline->has_loss           ? record.ts

@@ -97,6 +97,10 @@ class WaitsumTest(BlameTest):
         (row,) = self.cells("waitsum --main", chain_of_locks(12), "culprit detail")
         self.assertRegex(row, r"^tid 901\|(lock held by tid \d+ > ){8}\(cut after 8 hops\)$")
 
+    def test_a_wait_that_began_before_the_clocks_zero(self):
+        trace = played({UI: [call(SERVER, asleep(5))]}, start=-2)
+        self.assertEqual(self.cells("waitsum", trace, "total_ms", without=["state"]), ["5.000"])
+
     def test_without_sched_the_slices_tell(self):
         self.assertEqual(
             self.cells("waitsum", every_kind(), "cause total_ms", without=["state"]),
