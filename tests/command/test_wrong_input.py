@@ -54,4 +54,4 @@ class WrongInputTest(CommandTest):
         profile = self.succeeds("xct2tsv", DEMO / "time-profile.xml").bytes
         self.check(TABLE_READERS[:-2], profile, "stacksum|gpu-counter-value")
         trace = self.succeeds("pftrace2tsv", DEMO / "trace.pftrace").bytes
-        self.check(["gpuagg", "stacksum"], trace, "gpu.counters|linux.perf")
+        self.check(["gpuagg", "stacksum -k sample"], trace, "gpu.counters|linux.perf")
