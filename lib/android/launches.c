@@ -207,7 +207,7 @@ static void finish_launches(LaunchSearch *search)
     Launches *launches = &search->launches;
     size_t count = launches->count;
     launches->count = 0;
-    for (Launch *launch = launches->items; launch < launches->items + count; launch++) {
+    for (Launch *launch = launches->items; launch && launch < launches->items + count; launch++) {
         if (launch->is_unmarked &&
             (launch->initial_ts == LAUNCH_NEVER || launch->initial_frame.token != NO_TOKEN))
             continue;
@@ -230,7 +230,7 @@ static void keep_chosen(Launches *launches, Timeline *timeline, const char *patt
     Selector selector = choice_of_processes(timeline, "launched package or process", pattern);
     size_t count = launches->count;
     launches->count = 0;
-    for (Launch *launch = launches->items; launch < launches->items + count; launch++)
+    for (Launch *launch = launches->items; launch && launch < launches->items + count; launch++)
         if (selector_matches(&selector, launch->package, SELECTOR_NO_ID) ||
             choice_has_process(&selector, launch->process))
             launches->items[launches->count++] = *launch;
@@ -260,8 +260,8 @@ void launches_warn(const Launches *launches)
 {
     size_t undrawn = 0;
     size_t unfinished = 0;
-    for (const Launch *launch = launches->items; launch < launches->items + launches->count;
-         launch++) {
+    for (const Launch *launch = launches->items;
+         launch && launch < launches->items + launches->count; launch++) {
         undrawn += launch->initial_ts == LAUNCH_NEVER;
         unfinished += launch->report_ts != LAUNCH_NEVER && launch->full_ts == LAUNCH_NEVER;
     }

@@ -1,7 +1,7 @@
 #include "stack/nesting.h"
 
 // A table that has no depths is nested by its times alone.
-static bool holds(const OpenSlice *outer, const Row *row)
+static bool holds(const NestedSlice *outer, const Row *row)
 {
     int64_t end = outer->unclaimed.end;
     if (row->slice.depth == ROW_NONE)
@@ -22,14 +22,14 @@ SliceNest *nesting_enter(Nesting *nesting, Source *source)
     nest->latest_ts = row->ts;
     while (nest->open.count > 0 && !holds(ARRAY_LAST(&nest->open), row))
         nest->open.count--;
-    ARRAY_PUSH(&nest->open, (OpenSlice){row_range(row, RANGE_MAX_NS), row->slice.depth,
-                                        .has_ended = row->dur >= 0});
+    ARRAY_PUSH(&nest->open, (NestedSlice){row_range(row, RANGE_MAX_NS), row->slice.depth,
+                                          .has_ended = row->dur >= 0});
     return nest;
 }
 
 int64_t nesting_claim(SliceNest *nest, Range range)
 {
-    OpenSlice *inner = ARRAY_LAST(&nest->open);
+    NestedSlice *inner = ARRAY_LAST(&nest->open);
     if (nest->open.count < 2 || !inner->has_ended || !inner[-1].has_ended)
         return 0;
     Range *left = &inner[-1].unclaimed;

@@ -9,7 +9,7 @@ typedef struct {
     int64_t depth;
     uint32_t node;
     bool has_ended;
-} OpenSlice;
+} NestedSlice;
 
 // The slices of a thread, or of another track, that the latest lies in, and that one.
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
         int64_t pid, tid, track;
     } key;
     int64_t latest_ts;
-    ARRAY(OpenSlice) open;
+    ARRAY(NestedSlice) open;
 } SliceNest;
 
 // It starts as {0}.

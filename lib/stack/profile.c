@@ -155,7 +155,7 @@ static Text frame_of_slice(ProfileBuilder *builder, Text name)
 static uint32_t node_of_slice(ProfileBuilder *builder, const SampleReader *samples)
 {
     SliceNest *nest = nesting_enter(&builder->slices, samples->source);
-    OpenSlice *slice = ARRAY_LAST(&nest->open);
+    NestedSlice *slice = ARRAY_LAST(&nest->open);
     uint32_t parent = nest->open.count > 1 ? slice[-1].node : CALLTREE_ROOT;
     slice->node =
         descend(builder, parent, frame_of_slice(builder, samples->source->row.slice.name));
