@@ -67,9 +67,11 @@ void section_trends(Page *page, const Scenario *scenario)
     Choice rows = measures_of(page, scenario);
     choice_where_in(&rows, compare, "verdict", "worse better same too-few added");
     Choice shown = {0};
-    for (size_t i = 0; i < rows.count && shown.count < MAX_CARDS; i++)
-        if (sheet_number(compare, rows.items[i], "headline") > 0)
-            ARRAY_PUSH(&shown, rows.items[i]);
+    const Choice *headlines = &page->outcome->headlines;
+    for (size_t i = 0; i < headlines->count && shown.count < MAX_CARDS; i++)
+        if (choice_is(sheet_text(compare, headlines->items[i], "scenario"), scenario->name) &&
+            !text_is(sheet_text(compare, headlines->items[i], "verdict"), "removed"))
+            ARRAY_PUSH(&shown, headlines->items[i]);
     choice_where_is(&rows, compare, "headline", TEXT("0"));
     for (size_t i = 0; i < rows.count && shown.count < FILLED_CARDS; i++)
         if (is_filler(scenario, headlines_figure_of(compare, rows.items[i])))
