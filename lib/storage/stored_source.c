@@ -244,7 +244,7 @@ static void fill_sample(SampleRow *sample, Text cells)
     sample->weight_unit = next_cell(&cells);
     sample->address = next_cell(&cells);
     sample->sources = next_cell(&cells);
-    sample->state = sample->binary = sample->offset = TEXT("");
+    sample->state = sample->binary = sample->offset = sample->system = TEXT("");
 }
 
 static inline RowValue value_of(const StoredRow *row)
