@@ -71,7 +71,7 @@ static Text keep(Intern *intern, Text text)
 
 uint32_t intern_add(Intern *intern, Text text)
 {
-    if (intern->texts.count * 2 >= intern->capacity)
+    if (intern->texts.count * 5 >= intern->capacity * 4)
         grow(intern);
     uint32_t hash = (uint32_t)intern_hash(text);
     InternSlot *slot = find_slot(intern, text, hash);

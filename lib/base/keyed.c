@@ -19,7 +19,7 @@ static void grow(KeyedIndex *index)
 uint32_t keyed_position(KeyedIndex *index, const void *items, size_t count, size_t item_size,
                         Text key)
 {
-    if (count * 3 >= index->capacity * 2)
+    if (count * 5 >= index->capacity * 4)
         grow(index);
     uint32_t hash = (uint32_t)intern_hash(key);
     for (size_t at = hash;; at++) {

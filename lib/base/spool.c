@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-enum { TAIL_SIZE = 1 << 20, READ_SIZE = 32 << 10 };
+enum { TAIL_SIZE = 512 << 10, READ_SIZE = 32 << 10 };
 
 static void write_out(Spool *spool, Text bytes)
 {

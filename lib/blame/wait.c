@@ -119,7 +119,9 @@ static Culprit thread_culprit(Engine *engine, const Piece *piece, Thread *thread
 
 static void add_functions(Timeline *timeline, const Piece *piece, Culprits *culprits)
 {
-    Track *samples = &piece->thread->samples;
+    if (piece->thread->number >= timeline->samples.count)
+        return;
+    Track *samples = &timeline->samples.items[piece->thread->number];
     for (size_t i = TRACK_COUNT_UNTIL(&timeline->pages, samples, Point, piece->range.ts - 1);
          i < samples->count; i++) {
         Point sample = TRACK_AT(&timeline->pages, samples, Point, i);

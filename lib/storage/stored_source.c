@@ -94,6 +94,8 @@ static void import_once(StoredSource *stored)
     for (ThreadId id = 0; id < tasks->threads.count; id++)
         stored->owners[OWNER_IS_THREAD][id] =
             source_add_task(source, tasks_describe(tasks, tasks->threads.items[id].process, id));
+    free(source->tasks.index.slots); // no task is added from here on
+    source->tasks.index = (KeyedIndex){0};
 }
 
 static void choose_series(StoredSource *stored)

@@ -5,7 +5,7 @@ enum { MAX_THREADS_PER_TID = 64 };
 
 static ThreadId newest(const Tasks *tasks, int32_t tid)
 {
-    ThreadId id = map_get(&tasks->by_tid, (uint32_t)tid);
+    ThreadId id = id_map_get(&tasks->by_tid, (uint32_t)tid);
     return id == MAP_ABSENT ? 0 : id;
 }
 
@@ -14,7 +14,7 @@ static ThreadId add_thread(Tasks *tasks, int32_t tid)
     ThreadId id = (ThreadId)tasks->threads.count;
     ARRAY_PUSH(&tasks->threads,
                (TrackedThread){.tid = tid, .older = tasks_find(tasks, tid), .next_sibling = id});
-    map_put(&tasks->by_tid, (uint32_t)tid, id);
+    id_map_put(&tasks->by_tid, (uint32_t)tid, id);
     return id;
 }
 
@@ -30,8 +30,8 @@ void tasks_free(Tasks *tasks)
 {
     free(tasks->threads.items);
     free(tasks->processes.items);
-    map_free(&tasks->by_tid);
-    map_free(&tasks->by_pid);
+    id_map_free(&tasks->by_tid);
+    id_map_free(&tasks->by_pid);
 }
 
 // The newest live one that may belong to `process`, or to any if that is 0.
@@ -72,12 +72,12 @@ static ThreadId bind_to(Tasks *tasks, int32_t tid, ProcessId process)
 
 ProcessId tasks_process(Tasks *tasks, int32_t pid)
 {
-    ProcessId id = map_get(&tasks->by_pid, (uint32_t)pid);
+    ProcessId id = id_map_get(&tasks->by_pid, (uint32_t)pid);
     if (id != MAP_ABSENT && !tasks->processes.items[id].is_gone)
         return id;
     id = (ProcessId)tasks->processes.count;
     ARRAY_PUSH(&tasks->processes, (TrackedProcess){.pid = pid});
-    map_put(&tasks->by_pid, (uint32_t)pid, id);
+    id_map_put(&tasks->by_pid, (uint32_t)pid, id);
     bind_to(tasks, pid, id);
     return id;
 }
@@ -104,10 +104,10 @@ void tasks_name_process(Tasks *tasks, ProcessId id, Name name, NameRank rank)
 
 ThreadId tasks_fork(Tasks *tasks, ThreadId forker, int32_t pid, Name comm)
 {
-    ProcessId earlier = map_get(&tasks->by_pid, (uint32_t)pid);
+    ProcessId earlier = id_map_get(&tasks->by_pid, (uint32_t)pid);
     if (earlier != MAP_ABSENT)
         tasks->processes.items[earlier].is_gone = true;
-    map_remove(&tasks->by_tid, (uint32_t)pid);
+    id_map_put(&tasks->by_tid, (uint32_t)pid, MAP_ABSENT);
     ProcessId process = tasks_process(tasks, pid);
     tasks->processes.items[process].forker = forker;
     tasks_name_process(tasks, process, comm, PROCESS_NAME_SYSTEM);

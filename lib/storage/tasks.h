@@ -2,7 +2,7 @@
 #ifndef STORAGE_TASKS_H
 #define STORAGE_TASKS_H
 
-#include "base/map.h"
+#include "base/id_map.h"
 #include "trace/row.h"
 
 // 0 is none. One idle thread stands for all CPUs.
@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     ARRAY(TrackedThread) threads;
     ARRAY(TrackedProcess) processes;
-    Map by_tid, by_pid; // the newest of each
+    IdMap by_tid, by_pid; // the newest of each
 } Tasks;
 
 void tasks_start(Tasks *tasks, Names *names);
@@ -61,7 +61,7 @@ ThreadId tasks_find_or_add(Tasks *tasks, int32_t tid);
 // The newest live thread with that tid, or else a new one with no process.
 static inline ThreadId tasks_lookup(Tasks *tasks, int32_t tid)
 {
-    ThreadId id = map_get(&tasks->by_tid, (uint32_t)tid);
+    ThreadId id = id_map_get(&tasks->by_tid, (uint32_t)tid);
     bool is_newest = id != MAP_ABSENT && tasks_is_alive(tasks, &tasks->threads.items[id]);
     return is_newest ? id : tasks_find_or_add(tasks, tid);
 }

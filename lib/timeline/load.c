@@ -56,7 +56,9 @@ static Process *process_of(Timeline *timeline, const Task *task)
 
 static Thread *add_thread(Timeline *timeline, int32_t tid)
 {
-    Thread *thread = NEW(Thread);
+    Thread *thread = timeline->threads.count % TIMELINE_THREAD_BLOCK
+                         ? *ARRAY_LAST(&timeline->threads) + 1
+                         : memory_resize(NULL, TIMELINE_THREAD_BLOCK, sizeof(Thread));
     *thread = (Thread){.name = TEXT(""), .tid = tid, .number = (uint32_t)timeline->threads.count};
     ARRAY_PUSH(&timeline->threads, thread);
     return thread;
@@ -81,7 +83,7 @@ static Thread *find_thread(Timeline *timeline, const Task *task, bool is_activit
         Thread *older = thread;
         thread = add_thread(timeline, tid);
         thread->older = older;
-        map_put(&timeline->thread_of_tid, (uint32_t)tid, thread->number);
+        id_map_put(&timeline->thread_of_tid, (uint32_t)tid, thread->number);
     }
     Process *process = thread->is_named ? NULL : process_of(timeline, task);
     if (process)
@@ -146,7 +148,8 @@ static inline void take_state(Loader *loader, const Row *row)
     states_add(timeline, thread, row);
     Cpu *cpu = row_is_running(row) ? cpu_at(timeline, row->state.cpu) : NULL;
     if (cpu)
-        *TRACK_ADD(&timeline->pages, &cpu->turns, CpuTurn) = (CpuTurn){row->ts, thread->number, (uint32_t)MIN((uint64_t)row->dur, UINT32_MAX)};
+        *TRACK_ADD(&timeline->pages, &cpu->turns, CpuTurn) =
+            (CpuTurn){row->ts, thread->number, (uint32_t)MIN((uint64_t)row->dur, UINT32_MAX)};
 }
 
 static void take_slice(Loader *loader, const Row *row)
@@ -229,8 +232,8 @@ static void take_sample(Loader *loader, const Row *row)
     Thread *thread = thread_of(loader, row);
     Name function = timeline_name(loader->timeline, loader->request.function_of(row->sample.stack));
     if (thread && function)
-        *TRACK_ADD(&loader->timeline->pages, &thread->samples, Point) =
-            (Point){row->ts, .function = function};
+        *TRACK_ADD(&loader->timeline->pages, ARRAY_AT(&loader->timeline->samples, thread->number),
+                   Point) = (Point){row->ts, .function = function};
 }
 
 static void take_rare_row(Loader *loader, const Row *row)

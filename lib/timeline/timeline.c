@@ -2,7 +2,7 @@
 
 Thread *timeline_thread(Timeline *timeline, int64_t tid, int64_t ts)
 {
-    uint32_t number = tid > 0 ? map_get(&timeline->thread_of_tid, (uint64_t)tid) : MAP_ABSENT;
+    uint32_t number = tid > 0 ? id_map_get(&timeline->thread_of_tid, (uint64_t)tid) : MAP_ABSENT;
     Thread *thread = number == MAP_ABSENT ? NULL : timeline->threads.items[number];
     while (thread && thread->older && ts <= thread->older->states_end)
         thread = thread->older;
@@ -21,9 +21,12 @@ void timeline_free(Timeline *timeline)
         Thread *thread = timeline->threads.items[i];
         track_free(&thread->states);
         track_free(&thread->slices);
-        track_free(&thread->samples);
-        free(thread);
     }
+    for (size_t i = 0; i < timeline->threads.count; i += TIMELINE_THREAD_BLOCK)
+        free(timeline->threads.items[i]);
+    for (size_t i = 0; i < timeline->samples.count; i++)
+        track_free(&timeline->samples.items[i]);
+    free(timeline->samples.items);
     for (size_t i = 0; i < timeline->processes.count; i++) {
         free(timeline->processes.items[i]->threads.items);
         free(timeline->processes.items[i]);
@@ -42,7 +45,7 @@ void timeline_free(Timeline *timeline)
     free(timeline->cpus.items);
     free(timeline->patterns.items);
     free(timeline->counters.items);
-    map_free(&timeline->thread_of_tid);
+    id_map_free(&timeline->thread_of_tid);
     map_free(&timeline->process_of_pid);
     track_free(&timeline->slice_names);
     buffer_free(&timeline->name);

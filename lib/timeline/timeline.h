@@ -3,11 +3,11 @@
 #ifndef TIMELINE_TIMELINE_H
 #define TIMELINE_TIMELINE_H
 
-#include "base/map.h"
+#include "base/id_map.h"
 #include "timeline/track.h"
 #include "trace/source.h"
 
-enum { TIMELINE_MAX_CPUS = 4096, TIMELINE_NO_ID = -1 };
+enum { TIMELINE_MAX_CPUS = 4096, TIMELINE_NO_ID = -1, TIMELINE_THREAD_BLOCK = 64 };
 
 typedef struct Thread Thread;
 
@@ -22,7 +22,7 @@ typedef struct {
 // A thread or, for the slices that are on no thread's own track, one such track.
 struct Thread {
     int64_t states_end;
-    Track states, slices, samples;
+    Track states, slices;
     Text name;
     Process *process; // NULL if it is not known
     Thread *older;    // the one that had its tid before
@@ -79,10 +79,12 @@ typedef struct {
     Source *source;
     PageStore pages;
     Track slice_names;
-    Buffer name; // the last one that was read from there
-    ARRAY(Thread *) threads;
+    Buffer name;             // the last one that was read from there
+    ARRAY(Thread *) threads; // each TIMELINE_THREAD_BLOCK of them are one block of memory
     ARRAY(Process *) processes;
-    Map thread_of_tid, process_of_pid; // the newest of each
+    ARRAY(Track) samples; // by thread, as far as any has them
+    IdMap thread_of_tid;  // the newest
+    Map process_of_pid;   // the newest
     ARRAY(Cpu) cpus;
     ARRAY(Counter) counters;
     ARRAY(Name) patterns; // of all slices, each once

@@ -1,7 +1,9 @@
 #include "timeline/track.h"
 
+enum { MOST_HELD = 8192, LONGEST_SHARED = 32, LARGEST_SHARED_SIZE = 32 };
+
 // Both of a track's arrays double whenever their length reaches a power of two.
-void track_make_room(PageStore *store, Track *track, size_t size)
+static void make_room(PageStore *store, Track *track, size_t size)
 {
     size_t per_page = TRACK_PAGE_SIZE / size;
     if (track->count < per_page) {
@@ -21,6 +23,57 @@ void track_make_room(PageStore *store, Track *track, size_t size)
     uint64_t address = spool_append(&store->spool, (Text){track->newest, TRACK_PAGE_SIZE});
     track->pages[pages] =
         (PageEntry){*(const int64_t *)track->newest, (uint32_t)(address / TRACK_PAGE_SIZE) + 1, 0};
+}
+
+static void *add_own(PageStore *store, Track *track, size_t size)
+{
+    size_t at = track->count % (TRACK_PAGE_SIZE / size);
+    store->held += track->count == 0;
+    if ((at & (at - 1)) == 0)
+        make_room(store, track, size);
+    track->count++;
+    return track->newest + at * size;
+}
+
+// A shared record is followed by the position of the one before it in its own track.
+static Track *shared_for(PageStore *store, size_t size, size_t *linked_size)
+{
+    size_t rank = (size_t)(size > 8) + (size > 16);
+    *linked_size = (size_t)16 << rank;
+    return &store->shared[rank];
+}
+
+void track_unshare(PageStore *store, Track *track, size_t size)
+{
+    size_t linked_size;
+    Track *shared = shared_for(store, size, &linked_size);
+    char records[LONGEST_SHARED][LARGEST_SHARED_SIZE];
+    for (size_t i = track->count; i-- > 0;) {
+        const char *record = track_at(store, shared, linked_size, track->last_shared);
+        memcpy(records[i], record, size);
+        memcpy(&track->last_shared, record + size, sizeof track->last_shared);
+    }
+    size_t count = track->count;
+    *track = (Track){.hint = track->hint};
+    for (size_t i = 0; i < count; i++)
+        memcpy(add_own(store, track, size), records[i], size);
+}
+
+void *track_add_slowly(PageStore *store, Track *track, size_t size)
+{
+    if (track->newest || store->held < MOST_HELD || size > LARGEST_SHARED_SIZE)
+        return add_own(store, track, size);
+    if (track->count == LONGEST_SHARED) {
+        track_unshare(store, track, size);
+        return add_own(store, track, size);
+    }
+    size_t linked_size;
+    Track *shared = shared_for(store, size, &linked_size);
+    char *record = add_own(store, shared, linked_size);
+    memcpy(record + size, &track->last_shared, sizeof track->last_shared);
+    track->last_shared = shared->count - 1;
+    track->count++;
+    return record;
 }
 
 void track_fetch_page(PageStore *store, PageEntry *page)
@@ -43,10 +96,12 @@ static size_t count_until(const char *records, size_t count, size_t size, int64_
     return low + (count > 0 && *(const int64_t *)(records + low * size) <= ts);
 }
 
-size_t track_search(PageStore *store, const Track *track, size_t size, int64_t ts)
+size_t track_search(PageStore *store, Track *track, size_t size, int64_t ts)
 {
     if (track->count == 0)
         return 0;
+    if (!track->newest)
+        track_unshare(store, track, size);
     size_t per_page = TRACK_PAGE_SIZE / size;
     size_t page = (track->count - 1) / per_page;
     if (*(const int64_t *)track->newest > ts) {
@@ -61,12 +116,15 @@ size_t track_search(PageStore *store, const Track *track, size_t size, int64_t t
 
 void track_free(Track *track)
 {
+    if (track->newest)
+        free(track->pages);
     free(track->newest);
-    free(track->pages);
 }
 
 void track_free_store(PageStore *store)
 {
     spool_free(&store->spool);
     free(store->cache);
+    for (size_t i = 0; i < COUNT_OF(store->shared); i++)
+        track_free(&store->shared[i]);
 }

@@ -2,20 +2,13 @@
 //
 // Only a track's newest page is in memory. Full ones go to a temporary file, and come back through
 // a small cache. So any time of a trace can be looked at, in memory that barely grows with it.
+// Once there are thousands of tracks, the short ones share their pages until they are looked at.
 #ifndef TIMELINE_TRACK_H
 #define TIMELINE_TRACK_H
 
 #include "base/spool.h"
 
 enum { TRACK_PAGE_SIZE = 4096, TRACK_CACHED_PAGES = 1536 };
-
-// The full pages of many tracks. It starts as {0}.
-typedef struct {
-    Spool spool;
-    char *cache;
-    uint32_t cached[TRACK_CACHED_PAGES]; // page numbers, from 1
-    uint32_t oldest;                     // the slot that is used next
-} PageStore;
 
 typedef struct {
     int64_t ts; // of its first record
@@ -25,21 +18,35 @@ typedef struct {
 
 // It starts as {0}.
 typedef struct {
-    char *newest;
-    PageEntry *pages;
+    char *newest; // NULL while its records are in a shared track
+    union {
+        PageEntry *pages;
+        size_t last_shared; // the position there of its last record
+    };
     uint32_t count;
     uint32_t hint; // the last search's answer, which the next one is usually near
 } Track;
 
-void track_make_room(PageStore *store, Track *track, size_t size);
+// The full pages of many tracks. It starts as {0}.
+typedef struct {
+    Spool spool;
+    char *cache;
+    uint32_t cached[TRACK_CACHED_PAGES]; // page numbers, from 1
+    uint32_t oldest;                     // the slot that is used next
+    size_t held;                         // how many tracks have a page in memory
+    Track shared[3];                     // of records of up to 8, 16 and 32 bytes, each with a link
+} PageStore;
+
+void *track_add_slowly(PageStore *store, Track *track, size_t size);
+void track_unshare(PageStore *store, Track *track, size_t size);
 void track_fetch_page(PageStore *store, PageEntry *page);
 
-// Returns room for a record. The newest record stays there until the next is added.
+// Returns room for a record. It is valid until the next call with `store`.
 ALWAYS_INLINE void *track_add(PageStore *store, Track *track, size_t size)
 {
     size_t at = track->count % (TRACK_PAGE_SIZE / size);
-    if ((at & (at - 1)) == 0)
-        track_make_room(store, track, size);
+    if ((at & (at - 1)) == 0 || !track->newest)
+        return track_add_slowly(store, track, size);
     track->count++;
     // There are too many tracks for their pages to stay in the cache.
     __builtin_prefetch((const void *)((uintptr_t)track->newest + at * size + 64), 1); // NOLINT
@@ -49,6 +56,8 @@ ALWAYS_INLINE void *track_add(PageStore *store, Track *track, size_t size)
 // It is valid until the next call with `store`.
 ALWAYS_INLINE void *track_at(PageStore *store, const Track *track, size_t size, size_t index)
 {
+    if (!track->newest)
+        track_unshare(store, (Track *)track, size); // its records stay the same
     size_t per_page = TRACK_PAGE_SIZE / size;
     if (index / per_page == (track->count - 1) / per_page)
         return track->newest + index % per_page * size;
@@ -58,7 +67,7 @@ ALWAYS_INLINE void *track_at(PageStore *store, const Track *track, size_t size, 
     return store->cache + (size_t)page->slot * TRACK_PAGE_SIZE + index % per_page * size;
 }
 
-size_t track_search(PageStore *store, const Track *track, size_t size, int64_t ts);
+size_t track_search(PageStore *store, Track *track, size_t size, int64_t ts);
 
 // How many records have a time of at most `ts`.
 ALWAYS_INLINE size_t track_count_until(PageStore *store, Track *track, size_t size, int64_t ts)

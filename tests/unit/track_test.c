@@ -1,0 +1,58 @@
+// Tracks give back what was added, whether it is in memory, shared, or in the file.
+#include "check.h"
+#include "timeline/track.h"
+
+typedef struct {
+    int64_t ts, owner;
+} Mark;
+
+static void check_track(PageStore *store, Track *track, size_t owner)
+{
+    for (size_t i = 0; i < track->count; i++) {
+        Mark mark = TRACK_AT(store, track, Mark, i);
+        CHECK(mark.ts == 10 * (int64_t)i && mark.owner == (int64_t)owner);
+    }
+    size_t passed = check_random() % (track->count + 1);
+    CHECK(TRACK_COUNT_UNTIL(store, track, Mark, 10 * (int64_t)passed - 1) == passed);
+}
+
+// A few tracks get most records, and some are read while the others still grow.
+static void fill_and_read(int threads)
+{
+    enum { TRACKS = 30000, LONG_TRACKS = 50, RECORDS = 800000 };
+    PageStore *store = NEW(PageStore);
+    store->spool.threads = threads;
+    Track *tracks = memory_zeroed(TRACKS, sizeof *tracks);
+    for (size_t i = 0; i < RECORDS; i++) {
+        size_t owner = TRACKS - 1 - check_random() % (i % 3 && i > TRACKS ? LONG_TRACKS : TRACKS);
+        Mark mark = {10 * (int64_t)tracks[owner].count, (int64_t)owner};
+        *TRACK_ADD(store, &tracks[owner], Mark) = mark;
+        if (i % 2000 == 0)
+            check_track(store, &tracks[owner], owner);
+    }
+    CHECK(store->held < TRACKS / 2);
+    for (size_t owner = 0; owner < TRACKS; owner++) {
+        check_track(store, &tracks[owner], owner);
+        track_free(&tracks[owner]);
+    }
+    track_free_store(store);
+    free(tracks);
+    free(store);
+}
+
+static void many_tracks_keep_their_records(void)
+{
+    fill_and_read(1);
+}
+
+static void so_they_do_while_another_core_writes(void)
+{
+    fill_and_read(2);
+}
+
+int main(void)
+{
+    RUN(many_tracks_keep_their_records);
+    RUN(so_they_do_while_another_core_writes);
+    return check_status();
+}
