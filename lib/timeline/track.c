@@ -6,7 +6,7 @@ enum { MOST_HELD = 8192, LONGEST_SHARED = 32, LARGEST_SHARED_SIZE = 32 };
 static void make_room(PageStore *store, Track *track, size_t size)
 {
     size_t per_page = TRACK_PAGE_SIZE / size;
-    if (track->count < per_page) {
+    if (!track->newest || track->count < per_page) {
         track->newest =
             memory_resize(track->newest, MIN(MAX(2 * track->count, 1) * size, TRACK_PAGE_SIZE), 1);
         return;
