@@ -39,7 +39,7 @@ static int take_step(NightlyJob *job, NightlyStep step, const char *style)
         if (step == EXPLAIN && !run->failure)
             parts_read(job, run);
     if (step > HISTORY)
-        app_follow_rename(job);
+        app_unify_names(job);
     Outcome outcome = step >= PAGE ? outcome_find(job) : (Outcome){0};
     Buffer out = {0};
     switch (step) {

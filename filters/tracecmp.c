@@ -78,7 +78,7 @@ int main(int argc, char **argv)
         headlines_check(chosen->headlines);
 
     operands_load(&job, operands, old_count, scenarios);
-    app_follow_rename(&job);
+    app_unify_names(&job);
     int status = write_result(&job, wants_markdown);
     job_free(&job);
     return checks || job.options.is_strict ? status : STATUS_DONE;

@@ -54,3 +54,11 @@ void near_names(Buffer *out, Text typed, const Text *names, size_t count)
         buffer_append_listed(out, suggestions.items[i].name);
     free(suggestions.items);
 }
+
+bool near_is_typo(Text a, Text b)
+{
+    size_t slips = a.size < 8 ? 1 : 2;
+    a = text_head(a, LETTERS_COMPARED);
+    b = text_head(b, LETTERS_COMPARED);
+    return distance_within(a, b) <= slips && distance_within(b, a) <= slips;
+}

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/near.h"
 #include "summary/summary.h"
 #include "tsv/header.h"
 #include "tsv/writer.h"
@@ -43,6 +44,27 @@ static Budget read_budget(Sheet *sheet, size_t row)
     return budget;
 }
 
+static bool holds_only_numbers(const Sheet *sheet, int column)
+{
+    size_t numbers = 0;
+    for (size_t row = 0; row < sheet->row_count; row++)
+        numbers += sheet_cell(sheet, row, column)->text.size > 0;
+    return numbers > 0 && !sheet_column_has_text(sheet, column);
+}
+
+// Other columns are for people's notes. But where there is no max, numbers are likely to be that.
+static bool is_mistyped_limit(const Sheet *sheet, int column)
+{
+    Text name = sheet->names.items[column];
+    if (text_lists("name measure min max scenario table", name))
+        return false;
+    if (text_starts_with(name, "min") || text_starts_with(name, "max"))
+        return true;
+    bool is_near = near_is_typo(name, TEXT("min")) || near_is_typo(name, TEXT("max"));
+    return (is_near && !sheet_has(sheet, "min max")) ||
+           (!sheet_has(sheet, "max") && holds_only_numbers(sheet, column));
+}
+
 Budgets budgets_read(const char *path)
 {
     static const char remedy[] = "budgets have the columns name, measure, min and max";
@@ -51,12 +73,10 @@ Budgets budgets_read(const char *path)
     sheet_require(&budgets.sheet, TEXT("measure"), remedy);
     if (!sheet_has(&budgets.sheet, "min"))
         sheet_require(&budgets.sheet, TEXT("max"), remedy);
-    for (size_t i = 0; i < budgets.sheet.names.count; i++) {
-        Text name = budgets.sheet.names.items[i];
-        if ((text_starts_with(name, "min") || text_starts_with(name, "max")) && name.size > 3)
-            fail("%s: the column '%.*s' would be ignored; %s", budgets.sheet.file, TEXT_ARGS(name),
-                 remedy);
-    }
+    for (int column = 0; column < (int)budgets.sheet.names.count; column++)
+        if (is_mistyped_limit(&budgets.sheet, column))
+            fail("%s: the column '%.*s' would be ignored; %s", budgets.sheet.file,
+                 TEXT_ARGS(budgets.sheet.names.items[column]), remedy);
     if (budgets.sheet.row_count == 0)
         fail("%s: there is no budget below the header; add a row for each", budgets.sheet.file);
     for (size_t row = 0; row < budgets.sheet.row_count; row++)

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-#include "summary/summary.h"
+#include "base/near.h"
+#include "compare/layout.h"
+#include "table/distribution.h"
 #include "tsv/writer.h"
 
 // One file of budgets may serve the nightly job too, and so name other tables and scenarios.
@@ -34,6 +36,19 @@ static void require_measures(const Budgets *budgets, const Sheet *summary, const
              budgets->sheet.file);
 }
 
+// Events that were looked for and not found are 0, unless the name looks like a slip for a row's.
+static double value_without_rows(const Budget *budget, const Sheet *summary)
+{
+    const Summary *kind = summary_of(summary);
+    TableLayout layout = {.counts_events = kind && kind->counts_events,
+                          .is_distribution = sheet_has(summary, DISTRIBUTION_COLUMNS)};
+    for (size_t row = 0; row < summary->row_count; row++)
+        if (near_is_typo(budget->name,
+                         sheet_cell(summary, row, summary_name_column(summary))->text))
+            return NAN;
+    return layout_counts_events(&layout, budget->measure) ? 0 : NAN;
+}
+
 static size_t check_budget(const Budget *budget, const Sheet *summary)
 {
     int column = sheet_column(summary, budget->measure);
@@ -45,11 +60,14 @@ static size_t check_budget(const Budget *budget, const Sheet *summary)
         if (!choice_matches(budget->name, name))
             continue;
         matched++;
-        broken += !budget_put(budget, name, sheet_number_at(summary, row, column));
+        bool is_empty_sum =
+            text_is(budget->measure, "sum") && text_is(sheet_text(summary, row, "count"), "0");
+        broken +=
+            !budget_put(budget, name, is_empty_sum ? 0 : sheet_number_at(summary, row, column));
         tsv_end_row();
     }
     if (matched == 0) {
-        broken += !budget_put(budget, budget->name, NAN);
+        broken += !budget_put(budget, budget->name, value_without_rows(budget, summary));
         tsv_end_row();
     }
     return broken;

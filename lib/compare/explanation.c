@@ -7,13 +7,16 @@
 
 enum { MAX_EXPLANATIONS = 10 };
 
-#define FALSE_DISCOVERY_RATE 0.05
+typedef struct {
+    double false_discovery_rate;
+    double least_of_change, least_of_whole; // shares that an explanation must reach
+} ExplanationLimits;
 
-// An explanation is at least this share of the change, and of the whole breakdown. Where the
-// measure is the same, only a large shift between its parts is worth a row.
-#define LEAST_OF_CHANGE 0.05
-#define LEAST_OF_WHOLE 0.005
-#define LEAST_OF_SAME_WHOLE 0.1
+static const ExplanationLimits usual_limits = {0.05, 0.05, 0.005};
+
+// A slower slice may hide in a wait for vsync, or compute may turn into a wait. That is worth a row
+// though the measure is the same, but most such measures are those of unchanged builds.
+static const ExplanationLimits limits_if_same = {0.005, 0.05, 0.02};
 
 // A slice and a cause. Its culprits are added up, since their names vary from run to run.
 typedef struct {
@@ -39,14 +42,14 @@ typedef struct {
 
 typedef KEYED(CulpritSum) CulpritSums;
 
-static double least_size(const Breakdowns *breakdowns, const Change *change)
+static double least_size(const Breakdowns *breakdowns, const Change *change,
+                         ExplanationLimits limits)
 {
     double whole = 0;
     for (size_t i = 0; i < breakdowns->parts.count; i++)
         whole += breakdowns->parts.items[i].part->value;
     whole /= (double)(breakdowns->run_counts[SIDE_OLD] + breakdowns->run_counts[SIDE_NEW]);
-    return fmax(LEAST_OF_CHANGE * fabs(change->delta),
-                (change->verdict == CHANGE_SAME ? LEAST_OF_SAME_WHOLE : LEAST_OF_WHOLE) * whole);
+    return fmax(limits.least_of_change * fabs(change->delta), limits.least_of_whole * whole);
 }
 
 static void add_part(Candidates *candidates, CulpritSums *culprits, const Breakdowns *breakdowns,
@@ -172,7 +175,8 @@ Explanations explanation_find_all(const Breakdowns *breakdowns, const Change *ch
     if (breakdowns->run_counts[SIDE_OLD] == 0 || breakdowns->run_counts[SIDE_NEW] == 0)
         return found;
     bool is_tested = change->verdict != CHANGE_TOO_FEW;
-    double least = fmax(least_size(breakdowns, change), 1e-9);
+    ExplanationLimits limits = change->verdict == CHANGE_SAME ? limits_if_same : usual_limits;
+    double least = fmax(least_size(breakdowns, change, limits), 1e-9);
     Candidates candidates = find_candidates(breakdowns, least);
     RankSum ranks = {0};
     for (size_t i = 0; i < candidates.count; i++) {
@@ -190,7 +194,7 @@ Explanations explanation_find_all(const Breakdowns *breakdowns, const Change *ch
     for (size_t i = 0; i < found.count; i++) {
         const Explanation *each = &found.items[i];
         if (is_large_rename(each, least) ||
-            (fabs(each->part.value) >= least && !(each->q_value > FALSE_DISCOVERY_RATE)))
+            (fabs(each->part.value) >= least && !(each->q_value > limits.false_discovery_rate)))
             found.items[kept++] = *each;
     }
     found.count = kept;

@@ -89,7 +89,8 @@ TableLayout layout_make(const Sheet *runs, size_t run_count, const char *key, co
 {
     const Summary *summary = summary_of(runs);
     TableLayout layout = {.is_additive = summary && summary->is_additive,
-                          .counts_events = summary && summary->counts_events};
+                          .counts_events = summary && summary->counts_events,
+                          .is_distribution = sheet_has(runs, DISTRIBUTION_COLUMNS)};
     if (key)
         layout_add_typed(&layout.key, runs, key, "give -k one of those");
     else if (summary)
@@ -118,6 +119,11 @@ TableLayout layout_of_summary(const Sheet *sheet, const Summary *summary)
     add_summary_key(&layout, (RunSheets){sheet, 1}, summary);
     add_measures(&layout, (RunSheets){sheet, 1});
     return layout;
+}
+
+bool layout_counts_events(const TableLayout *layout, Text measure)
+{
+    return layout->counts_events || (layout->is_distribution && text_lists("count sum", measure));
 }
 
 void layout_free(TableLayout *layout)

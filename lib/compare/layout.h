@@ -7,6 +7,7 @@
 typedef struct {
     Intern key, measures;            // names of columns
     bool is_additive, counts_events; // as in a Summary
+    bool is_distribution;            // of tsvstat
 } TableLayout;
 
 // The layout of these runs of one table. `key` and `measures` are what the user typed, with
@@ -15,6 +16,9 @@ TableLayout layout_make(const Sheet *runs, size_t run_count, const char *key, co
 
 // The key of one of our summaries, with every column of numbers as a measure.
 TableLayout layout_of_summary(const Sheet *sheet, const Summary *summary);
+
+// Whether a run without a row for a key has 0 of the measure, even if no run of its build has one.
+bool layout_counts_events(const TableLayout *layout, Text measure);
 
 // Adds the columns that the user typed, or fails with `remedy` if the sheet lacks one.
 void layout_add_typed(Intern *columns, const Sheet *sheet, const char *typed, const char *remedy);

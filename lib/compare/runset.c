@@ -84,14 +84,20 @@ void runset_add_run(RunSet *set, Side side, const Sheet *run)
 
 void runset_finish(RunSet *set)
 {
-    for (size_t i = 0; i < set->series.count; i++)
+    const TableLayout *layout = set->layout;
+    for (size_t i = 0; i < set->series.count; i++) {
+        Text measure =
+            intern_text(&layout->measures, (uint32_t)(i % intern_count(&layout->measures)));
+        Samples *sides = set->series.items[i].sides;
+        bool counts_events = layout_counts_events(layout, measure);
         for (int side = 0; side < SIDE_COUNT; side++) {
-            Samples *samples = &set->series.items[i].sides[side];
-            while (set->layout->is_additive && (samples->count > 0 || set->layout->counts_events) &&
+            Samples *samples = &sides[side];
+            while ((counts_events || (layout->is_additive && samples->count > 0)) &&
                    samples->count < set->run_counts[side])
                 ARRAY_PUSH(samples, 0);
             stats_sort(samples->items, samples->count);
         }
+    }
 }
 
 Text runset_name(const RunSet *set, uint32_t key)

@@ -21,7 +21,7 @@ static AppCandidates find_candidates(NightlyJob *job, const char *scenario)
         for (const Run *run = runs.first; run < runs.end; run++)
             for (size_t i = 0; i < run->figures.count; i++) {
                 const Figure *figure = &run->figures.items[i];
-                if (!text_lists("frames start", text_of(figure->table)))
+                if (!text_lists("frames start", text_of(figure->table)) || !*figure->name)
                     continue;
                 AppCandidate first = {.key = job_keep(job, summaries_first_cell(figure->name))};
                 AppCandidate *candidate = KEYED_AT(&candidates, &first);
@@ -38,17 +38,9 @@ static AppCandidates find_candidates(NightlyJob *job, const char *scenario)
 // These draw or start beside any app. One is the app only if there is no other.
 static bool is_system(const char *process)
 {
-    static const char *const globs[] = {"",
-                                        "system_server",
-                                        "/system/*",
-                                        "*surfaceflinger",
-                                        "*.systemui*",
-                                        "*.sysui*",
-                                        "*.inputmethod*",
-                                        "*.launcher",
-                                        "*.launcher[0-9]",
-                                        "*.nexuslauncher",
-                                        "com.miui.home"};
+    static const char *const globs[] = {
+        "system_server",  "/system/*",  "*surfaceflinger", "*.systemui*",     "*.sysui*",
+        "*.inputmethod*", "*.launcher", "*.launcher[0-9]", "*.nexuslauncher", "com.miui.home"};
     for (size_t i = 0; i < COUNT_OF(globs); i++)
         if (choice_matches(text_of(globs[i]), text_of(process)))
             return true;
@@ -60,26 +52,33 @@ static double on_either_side(const double *values)
     return fmax(values[SIDE_OLD], values[SIDE_NEW]);
 }
 
-static bool is_likelier(const AppCandidate *a, const AppCandidate *b)
+static bool is_likelier(const AppCandidate *a, const AppCandidate *b, bool counts_launches)
 {
     int order = COMPARE(a->is_on[SIDE_OLD], b->is_on[SIDE_OLD]);
     if (order == 0)
         order = COMPARE(is_system(b->key), is_system(a->key));
-    if (order == 0)
+    if (order == 0 && counts_launches)
         order = COMPARE(on_either_side(a->launches) > 0.5, on_either_side(b->launches) > 0.5);
     return (order ? order : COMPARE(on_either_side(a->frames), on_either_side(b->frames))) > 0;
 }
 
-const char *app_guess(NightlyJob *job, const char *scenario)
+static const char *find_likeliest(const AppCandidates *candidates, bool counts_launches)
+{
+    const AppCandidate *best = NULL;
+    for (size_t i = 0; i < candidates->count; i++)
+        if (!best || is_likelier(&candidates->items[i], best, counts_launches))
+            best = &candidates->items[i];
+    return best ? best->key : NULL;
+}
+
+AppGuess app_guess(NightlyJob *job, const char *scenario)
 {
     AppCandidates candidates = find_candidates(job, scenario);
-    const AppCandidate *best = NULL;
-    for (size_t i = 0; i < candidates.count; i++)
-        if (!best || is_likelier(&candidates.items[i], best))
-            best = &candidates.items[i];
-    const char *app = best ? best->key : NULL;
+    AppGuess guess = {find_likeliest(&candidates, true), find_likeliest(&candidates, false)};
+    if (guess.busiest == guess.app)
+        guess.busiest = NULL;
     KEYED_FREE(&candidates);
-    return app;
+    return guess;
 }
 
 static void rename_process(NightlyJob *job, const char **name, const char *const *names)
@@ -88,7 +87,7 @@ static void rename_process(NightlyJob *job, const char **name, const char *const
         *name = job_format(job, "%s%s", names[SIDE_NEW], *name + strlen(names[SIDE_OLD]));
 }
 
-static void follow_in_scenario(NightlyJob *job, const char *scenario)
+static void follow_rename(NightlyJob *job, const char *scenario)
 {
     AppCandidates candidates = find_candidates(job, scenario);
     const char *names[SIDE_COUNT] = {0};
@@ -112,10 +111,34 @@ static void follow_in_scenario(NightlyJob *job, const char *scenario)
     }
 }
 
-void app_follow_rename(NightlyJob *job)
+// An export without a hitch names no process.
+static void name_clean_runs(NightlyJob *job, const char *scenario)
+{
+    const char *table = job_keep(job, TEXT("frames"));
+    const char *nameless = job_keep(job, TEXT(""));
+    const char *app = app_guess(job, scenario).app;
+    if (!app && job->options.process)
+        app = job_keep(job, text_of(job->options.process));
+    for (Side side = 0; side < SIDE_COUNT && app; side++) {
+        Runs runs = job_side(job, side, scenario);
+        for (Run *run = runs.first; run < runs.end; run++) {
+            if (job_figure(run, table, nameless, job_keep(job, TEXT("frames"))))
+                continue;
+            for (Figure *figure = run->figures.items;
+                 figure < run->figures.items + run->figures.count; figure++)
+                if (figure->table == table && figure->name == nameless)
+                    figure->name = app;
+        }
+    }
+}
+
+void app_unify_names(NightlyJob *job)
 {
     Strings scenarios = job_scenarios(job);
-    for (size_t i = 0; i < scenarios.count && job->options.process; i++)
-        follow_in_scenario(job, scenarios.items[i]);
+    for (size_t i = 0; i < scenarios.count; i++) {
+        name_clean_runs(job, scenarios.items[i]);
+        if (job->options.process)
+            follow_rename(job, scenarios.items[i]);
+    }
     free(scenarios.items);
 }

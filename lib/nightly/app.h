@@ -4,12 +4,17 @@
 
 #include "nightly/job.h"
 
-// Its name in a scenario, or NULL if no process has frames or a launch. It is one that the
-// baseline has, so that an app which stalls or changes its name is not replaced by another.
-const char *app_guess(NightlyJob *job, const char *scenario);
+// Each is NULL if there is none. They are processes of the baseline, so that an app which stalls or
+// changes its name is not replaced by another.
+typedef struct {
+    const char *app;     // the one that was launched, or else the one with the most frames
+    const char *busiest; // the one with the most frames, if that is another; it is judged too
+} AppGuess;
 
-// Where the user's glob matches one process on either side, and their names differ, the baseline's
-// figures take the new name.
-void app_follow_rename(NightlyJob *job);
+AppGuess app_guess(NightlyJob *job, const char *scenario);
+
+// Gives the app's figures one name: the new one where the user's glob matches one process on either
+// side, and the app's where a run names none.
+void app_unify_names(NightlyJob *job);
 
 #endif

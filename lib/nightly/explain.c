@@ -11,7 +11,7 @@
 // What names the code comes before what names a rail.
 size_t explain_rank(const char *verdict, const char *table)
 {
-    static const char tables[] = "slices start frames hangs heavy memory total";
+    static const char tables[] = "slices start frames hangs heap heavy memory total";
     return text_find(TEXT("worse removed better too-few added same"), verdict) * sizeof tables +
            MIN(text_find(text_of(tables), table), sizeof tables - 1);
 }

@@ -2,6 +2,8 @@
 
 #include "summary/summary.h"
 
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
 static bool drop_suffix(Text *name, const char *suffixes)
 {
     size_t size = name->size;
@@ -43,6 +45,9 @@ Text file_names_run(Text file)
         return TEXT("");
     if (is_schema(file))
         return TEXT("run");
+    Text last = text_from(file, without_end(file, LETTERS).size);
+    if (last.size + 1 < file.size && is_schema(last) && file.data[file.size - last.size - 1] == '.')
+        return text_head(file, file.size - last.size - 1);
     Text stem = without_end(file, "abcdefghijklmnopqrstuvwxyz-"); // the schema
     return stem.size > 1 && text_ends_with(stem, ".") ? text_head(stem, stem.size - 1) : file;
 }

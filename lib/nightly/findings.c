@@ -1,5 +1,6 @@
 #include "nightly/findings.h"
 
+#include "nightly/app.h"
 #include "nightly/headlines.h"
 #include "nightly/summaries.h"
 #include "tsv/writer.h"
@@ -67,12 +68,11 @@ void findings_free_table(ScenarioTable *both)
     layout_free(&both->layout);
 }
 
-// A scenario without a hang still has the headline, at 0, if every build that is compared could
-// tell.
+// A scenario without a hang still has the headline, at 0, if the baseline looked for hangs.
 static void add_zero_headline(ScenarioTable *both, const NightlyJob *job, const char *app)
 {
     const size_t *run_counts = both->set.run_counts;
-    if (run_counts[SIDE_NEW] == 0 || (job->baseline && run_counts[SIDE_OLD] == 0))
+    if (run_counts[job->baseline ? SIDE_OLD : SIDE_NEW] == 0)
         return;
     for (uint32_t key = 0; key < intern_count(&both->set.keys); key++)
         if (summaries_name_matches(text_of(app), intern_text(&both->set.keys, key).data))
@@ -84,11 +84,18 @@ static void add_zero_headline(ScenarioTable *both, const NightlyJob *job, const 
     runset_finish(&both->set);
 }
 
-// Frame times tell the same with less noise, and each more headline is a chance to fail by chance.
+static bool has_measure(const ScenarioTable *both, const char *measure)
+{
+    return intern_find(&both->layout.measures, text_of(measure)) != INTERN_ABSENT;
+}
+
+// Each more headline is a chance to fail by chance. So hitches count only without the frame times,
+// which tell the same with less noise, and their time only without their rate.
 static bool is_redundant(const ScenarioTable *both, const Figure *figure)
 {
-    return strcmp(figure->measure, "hitch_ms_per_s") == 0 &&
-           intern_find(&both->layout.measures, TEXT("cpu_p50_ms")) != INTERN_ABSENT;
+    Text measure = text_of(figure->measure);
+    return (text_starts_with(measure, "hitch_") && has_measure(both, "cpu_p50_ms")) ||
+           (text_is(measure, "hitch_ms") && has_measure(both, "hitch_ms_per_s"));
 }
 
 // A size that is polled at long intervals, or a launch of some other app, is in a few runs only.
@@ -104,19 +111,28 @@ static bool is_stray(const ScenarioTable *both, const Figure *figure, const Chan
             (strcmp(figure->table, "start") == 0 && !headlines_is_of_app(figure->name, app)));
 }
 
-static void compare_table(Findings *findings, NightlyJob *job, ScenarioTable *both, const char *app)
+static bool is_headline(const NightlyJob *job, const ScenarioTable *both, const Finding *finding,
+                        AppGuess apps)
+{
+    const Figure *figure = &finding->figure;
+    if (is_redundant(both, figure) || is_stray(both, figure, &finding->change, apps.app))
+        return headlines_name(job, figure);
+    return headlines_include(job, figure, apps.app) ||
+           (apps.busiest && headlines_include(job, figure, apps.busiest));
+}
+
+static void compare_table(Findings *findings, NightlyJob *job, ScenarioTable *both, AppGuess apps)
 {
     findings_fill(both, job, NULL);
     if (both->layout.counts_events && summary_named(text_of(both->table))->headlines)
-        add_zero_headline(both, job, app);
+        add_zero_headline(both, job, apps.app);
     Changes changes = change_find_all(&both->set, &job->options.criteria);
     for (const Change *change = changes.items; change < changes.items + changes.count; change++) {
         Figure figure = {both->table, job_keep(job, intern_text(&both->set.keys, change->key)),
                          job_keep(job, intern_text(&both->layout.measures, change->measure)), NAN};
-        bool is_headline = is_redundant(both, &figure) || is_stray(both, &figure, change, app)
-                               ? headlines_name(job, &figure)
-                               : headlines_include(job, &figure, app);
-        ARRAY_PUSH(findings, (Finding){both->scenario, figure, *change, is_headline});
+        Finding finding = {both->scenario, figure, *change, false};
+        finding.is_headline = is_headline(job, both, &finding, apps);
+        ARRAY_PUSH(findings, finding);
     }
     free(changes.items);
     findings_free_table(both);
@@ -127,12 +143,13 @@ Findings findings_compare(NightlyJob *job)
     Findings findings = {0};
     Strings scenarios = job_scenarios(job);
     for (size_t i = 0; i < scenarios.count; i++) {
-        const char *app = headlines_app(job, scenarios.items[i]);
+        AppGuess apps = {headlines_app(job, scenarios.items[i]),
+                         job->options.process ? NULL : app_guess(job, scenarios.items[i]).busiest};
         FOR_SUMMARIES (summary) {
             ScenarioTable both = {scenarios.items[i],
                                   .table = job_keep(job, text_of(summary->name))};
             if (summary->title)
-                compare_table(&findings, job, &both, app);
+                compare_table(&findings, job, &both, apps);
         }
     }
     free(scenarios.items);

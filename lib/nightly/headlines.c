@@ -10,7 +10,7 @@ typedef struct {
 
 const char *headlines_app(NightlyJob *job, const char *scenario)
 {
-    const char *app = job->options.process ? job->options.process : app_guess(job, scenario);
+    const char *app = job->options.process ? job->options.process : app_guess(job, scenario).app;
     return app ? app : "*";
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     const char *value;            // its column in the measure's unit
     const char *divisor;          // its column that counts the windows in that value, or NULL
     bool is_per_launch;           // each launch of the run has rows of its own
+    bool is_per_second;           // of the run, as the hitch rate is
     const char *cause, *culprit;  // for a table without those columns: a word, and a column
 } PartSource;
 
@@ -20,11 +21,14 @@ static const PartSource sources[] = {
      "cpu_p50_ms cpu_p90_ms cpu_p99_ms overrun_p50_ms overrun_p90_ms overrun_p99_ms "
      "dur_p50_ms dur_p90_ms dur_p99_ms",
      "breakdown", "process", .value = "ms_per_frame"},
+    {"frames", "hitch_ms", "causes", "process", .value = "overrun_ms"},
+    {"frames", "hitch_ms_per_s", "causes", "process", "overrun_ms", .is_per_second = true},
     {"hangs", "dur_ms", "hangs", "process", .value = "dur_ms"},
     {"total", "avg_mw", "rails", NULL, "avg_mw", .cause = "rail", .culprit = "name"},
     {"total", "cpu_mw", "blame", NULL, "avg_mw", .cause = "process", .culprit = "process"},
     {"heavy", SUMMARIES_PROFILE_MEASURES, "heavy", NULL, "self", .cause = "function",
      .culprit = "symbol"},
+    {"heap", "alloc_mib", "heap", NULL, "weight", .cause = "function", .culprit = "stack"},
 };
 
 bool parts_need(const Summary *summary)
@@ -33,6 +37,17 @@ bool parts_need(const Summary *summary)
         if (strcmp(sources[i].source, summary->name) == 0)
             return true;
     return false;
+}
+
+static Text caller_of_allocator(Text stack)
+{
+    Text caller = stack;
+    for (Text frame; text_split(&stack, ';', &frame);)
+        if (!text_starts_with(frame, "operator new") &&
+            !text_lists("malloc calloc realloc reallocarray memalign posix_memalign aligned_alloc",
+                        frame))
+            caller = frame;
+    return caller;
 }
 
 static Part read_part(NightlyJob *job, const PartSource *source, const Sheet *sheet, size_t row)
@@ -49,9 +64,20 @@ static Part read_part(NightlyJob *job, const PartSource *source, const Sheet *sh
     };
     if (source->divisor)
         part.value /= sheet_number(sheet, row, source->divisor);
-    if (sheet_has(sheet, "symbol unit"))
-        part.value *= summaries_profile_measure(sheet).scale;
+    if (text_lists("heavy heap", text_of(source->table)))
+        part.value *= summaries_profile_measure(source->table, sheet).scale;
+    if (strcmp(source->table, "heap") == 0)
+        part.culprit = job_keep(job, caller_of_allocator(text_of(part.culprit)));
     return part;
+}
+
+// The run's length is in no table, but the hitch rate and the hitch time tell it.
+static double per_second(NightlyJob *job, const Run *run, const char *process)
+{
+    const char *table = job_keep(job, TEXT("frames"));
+    const Figure *rate = job_figure(run, table, process, job_keep(job, TEXT("hitch_ms_per_s")));
+    const Figure *time = job_figure(run, table, process, job_keep(job, TEXT("hitch_ms")));
+    return rate && time ? rate->value / time->value : NAN;
 }
 
 // From `first` on, the parts of the run become a mean over the launches of their name.
@@ -90,6 +116,8 @@ void parts_read(NightlyJob *job, Run *run)
                                source->key ? summaries_name(job, &sheet, row, source->key) : NULL,
                                read_part(job, source, &sheet, row)};
             part.part.run = name;
+            if (source->is_per_second)
+                part.part.value *= per_second(job, run, part.name);
             ARRAY_PUSH(&run->parts, part);
         }
         if (source->is_per_launch)

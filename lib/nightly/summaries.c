@@ -82,20 +82,21 @@ Sheet summaries_read_table(NightlyJob *job, const Run *run, const char *table)
                             : sheet_read_file(job_table_path(job, run, table));
 }
 
-ProfileMeasure summaries_profile_measure(const Sheet *heavy)
+ProfileMeasure summaries_profile_measure(const char *table, const Sheet *sheet)
 {
-    Text unit = heavy->row_count > 0 ? sheet_text(heavy, 0, "unit") : TEXT("");
-    return text_is(unit, "ns")      ? (ProfileMeasure){"profile_ms", 1e-6}
-           : text_is(unit, "bytes") ? (ProfileMeasure){"alloc_mib", 1.0 / (1 << 20)}
-                                    : (ProfileMeasure){"profile_count", 1};
+    if (strcmp(table, "heap") == 0)
+        return (ProfileMeasure){"alloc_mib", "weight", 1.0 / (1 << 20)};
+    if (sheet->row_count > 0 && text_is(sheet_text(sheet, 0, "unit"), "ns"))
+        return (ProfileMeasure){"profile_ms", "self", 1e-6};
+    return (ProfileMeasure){"profile_count", "self", 1};
 }
 
-static void add_profile_sum(NightlyJob *job, Run *run, const char *table, const Sheet *heavy)
+static void add_profile_sum(NightlyJob *job, Run *run, const char *table, const Sheet *sheet)
 {
+    ProfileMeasure measure = summaries_profile_measure(table, sheet);
     double sum = 0;
-    for (size_t row = 0; row < heavy->row_count; row++)
-        sum += sheet_required_number(heavy, row, "self");
-    ProfileMeasure measure = summaries_profile_measure(heavy);
+    for (size_t row = 0; row < sheet->row_count; row++)
+        sum += sheet_required_number(sheet, row, measure.column);
     ARRAY_PUSH(&run->figures,
                (Figure){table, job_keep(job, TEXT(SUMMARIES_PROFILE)),
                         job_keep(job, text_of(measure.name)), rounding_value(sum * measure.scale)});
@@ -134,10 +135,6 @@ static void add_figures(NightlyJob *job, Run *run, const char *table, const Shee
     }
     runset_free(&set);
     layout_free(&layout);
-    if (strcmp(table, "heavy") == 0)
-        add_profile_sum(job, run, table, sheet);
-    if (strcmp(table, "hangs") == 0)
-        add_hang_counts(job, run, table, sheet);
 }
 
 static void keep_only_benchmark(NightlyJob *job, Run *run)
@@ -182,7 +179,12 @@ void summaries_read_figures(NightlyJob *job, Run *run, bool only_kept)
             continue;
         const char *table = job_keep(job, name);
         Sheet sheet = summaries_read_table(job, run, table);
-        add_figures(job, run, table, &sheet);
+        if (!text_is(name, "heap")) // a whole stack is no name for a figure
+            add_figures(job, run, table, &sheet);
+        if (text_lists("heavy heap", name))
+            add_profile_sum(job, run, table, &sheet);
+        if (text_is(name, "hangs"))
+            add_hang_counts(job, run, table, &sheet);
         sheet_free(&sheet);
         ARRAY_PUSH(&run->tables, table);
     }

@@ -7,16 +7,17 @@
 // What separates the cells of a key in a figure's name, as in "com.example.feed / cold".
 #define SUMMARIES_NAME_SEPARATOR " / "
 
-// The figure of the table "heavy" that sums up the profile: its name, and its possible measures.
+// The figure that sums up the table "heavy" or "heap": its name, and the measures of the first.
 #define SUMMARIES_PROFILE "(all)"
-#define SUMMARIES_PROFILE_MEASURES "profile_ms alloc_mib profile_count"
+#define SUMMARIES_PROFILE_MEASURES "profile_ms profile_count"
 
 typedef struct {
     const char *name;
-    double scale; // from the table's unit
+    const char *column; // that it adds up
+    double scale;       // from that column's unit
 } ProfileMeasure;
 
-ProfileMeasure summaries_profile_measure(const Sheet *heavy);
+ProfileMeasure summaries_profile_measure(const char *table, const Sheet *sheet);
 
 // Sets the run's log, is_done and failure.
 void summaries_read_log(NightlyJob *job, Run *run);

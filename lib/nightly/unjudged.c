@@ -106,12 +106,12 @@ static void note_fates(Outcome *outcome, NightlyJob *job, const char *scenario, 
     for (size_t i = 0; i < fates[VANISHED].count; i++)
         ARRAY_PUSH(&outcome->vanished, fates[VANISHED].items[i]);
     if (fates[VANISHED].count > 0)
-        strings_add(
-            &outcome->notes,
-            job_format(job,
-                       "vanished from %s: %s; if the app has a new name, give %s a glob for both",
-                       scenario, list_measures(job, compare, &fates[VANISHED]),
-                       job->options.is_tracecmp ? "-p" : "PROCESS"));
+        strings_add(&outcome->notes,
+                    job_format(job,
+                               "vanished from %s: %s; record as before or, if the app was renamed, "
+                               "give %s a glob for both names",
+                               scenario, list_measures(job, compare, &fates[VANISHED]),
+                               job->options.is_tracecmp ? "-p" : "PROCESS"));
     for (HeadlineFate fate = ONLY_NEW; fate <= ONLY_OLD; fate++)
         if (fates[fate].count > 0)
             add_unjudged(outcome, job,

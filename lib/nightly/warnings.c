@@ -105,9 +105,11 @@ static void note_guesses(Outcome *outcome, NightlyJob *job)
     Strings scenarios = job_scenarios(job);
     Strings apps = {0};
     for (size_t i = 0; i < scenarios.count; i++) {
-        const char *app = app_guess(job, scenarios.items[i]);
-        if (app && *app)
-            strings_add(&apps, app);
+        AppGuess guess = app_guess(job, scenarios.items[i]);
+        if (guess.app)
+            strings_add(&apps, guess.app);
+        if (guess.busiest)
+            strings_add(&apps, guess.busiest);
     }
     if (apps.count > 0)
         strings_add(&outcome->notes,

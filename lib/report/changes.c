@@ -90,6 +90,13 @@ void section_changes(Page *page)
     Choice rows = {0};
     add_rows_with(&rows, &outcome->headlines, &outcome->compare, "worse");
     add_rows_with(&rows, &outcome->headlines, &outcome->compare, "better");
+    for (size_t i = 0; i < outcome->headlines.count; i++) { // the same, but its parts shifted
+        size_t row = outcome->headlines.items[i];
+        Choice why = outcome_explanations(outcome, row);
+        if (why.count > 0 && text_is(sheet_text(&outcome->compare, row, "verdict"), "same"))
+            ARRAY_PUSH(&rows, row);
+        free(why.items);
+    }
     size_t judged = rows.count;
     Choice unsure = {0};
     add_rows_with(&unsure, &outcome->headlines, &outcome->compare, "too-few added removed");

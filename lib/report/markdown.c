@@ -5,7 +5,7 @@
 #include "report/wording.h"
 #include "tsv/escape.h"
 
-enum { MAX_ROWS = 12, MAX_EXPLAINED = 4, EXPLANATIONS_EACH = 3, MAX_NAME_SIZE = 160 };
+enum { MAX_ROWS = 12, MAX_EXPLAINED = 5, EXPLANATIONS_EACH = 3, MAX_NAME_SIZE = 160 };
 
 static void append_entity(Buffer *out, char c)
 {

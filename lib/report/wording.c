@@ -56,7 +56,8 @@ void wording_explanation(Buffer *out, const Sheet *explain, size_t row, NameWrit
     Text cause = sheet_text(explain, row, "cause");
     Text slice_change = sheet_text(explain, row, "slice_change");
     append_signed(out, explain, row, "explained");
-    if (text_is(sheet_text(explain, row, "table"), "frames"))
+    if (text_is(sheet_text(explain, row, "table"), "frames") &&
+        !text_starts_with(sheet_text(explain, row, "measure"), "hitch"))
         buffer_append(out, TEXT(" a frame"));
     bool is_hang = text_is(sheet_text(explain, row, "table"), "hangs");
     append_name(out, is_hang ? " of hangs blamed on " : " in ", sheet_text(explain, row, "slice"),

@@ -310,8 +310,8 @@ const Summary summary_list[] = {
                  "dur_p50_ms dur_p90_ms dur_p99_ms jank_pct",
      .title = "frames",
      .kept = "frames jank_pct cpu_p50_ms cpu_p90_ms cpu_p99_ms overrun_p90_ms overrun_p99_ms "
-             "hitch_ms_per_s",
-     .headlines = "cpu_p50_ms cpu_p90_ms overrun_p90_ms hitch_ms_per_s"},
+             "hitch_ms_per_s hitch_ms",
+     .headlines = "cpu_p50_ms cpu_p90_ms overrun_p90_ms hitch_ms_per_s hitch_ms"},
 
     {"times", "janksum -f", "How long did each frame take?", JANKSUM_FRAME_COLUMNS,
      OF_TIMELINE(write_times), .after = "frames",
@@ -384,8 +384,7 @@ const Summary summary_list[] = {
     {"heavy", "stacksum -k sample --demangle", "Where did the CPU time go?", VIEW_HEAVY_COLUMNS,
      OF_STACKS(STACKSUM_HEAVY), .signature = "symbol self total",
      .shown = "self_pct total_pct library symbol", .key = "symbol library path file line addr",
-     .measures = "self total", .is_additive = true, .title = "function", .kept = "alloc_mib",
-     .headlines = "alloc_mib"},
+     .measures = "self total", .is_additive = true, .title = "function"},
 
     {"folded", "stacksum -k sample --demangle -v folded", "Through which calls did it go?",
      VIEW_FOLDED_COLUMNS, OF_STACKS(STACKSUM_FOLDED), .after = "heavy", .key = "stack",
@@ -396,7 +395,8 @@ const Summary summary_list[] = {
 
     {"heap", "stacksum -k alloc --demangle -v folded", "Through which calls was memory kept?",
      VIEW_FOLDED_COLUMNS, .from_trace = write_heap, .variant = STACKSUM_FOLDED,
-     .takes_process = true, .key = "stack", .measures = "weight", .is_additive = true},
+     .takes_process = true, .key = "stack", .measures = "weight", .is_additive = true,
+     .title = "memory that was not freed", .kept = "alloc_mib", .headlines = "alloc_mib"},
 
     {0},
 };

@@ -64,6 +64,17 @@ class Tsvcheck(CommandTest):
         self.assertEqual(self.check(budgets, options=["-s", "scroll"]), (0, [("S2M_CPUCL2", "ok")]))
         self.assertEqual(self.check(budgets)[0], 3)
 
+    def test_an_event_that_did_not_happen_counts_0(self):
+        hangs = table("ts dur_ms process thread type cause evidence")
+        no_hang = table("name measure max", ("*", "dur_ms", 0))
+        self.assertEqual(self.check(no_hang, hangs), (0, [("*", "ok")]))
+        stats = table("type count sum mean min p50 p90 p99 max", ("Microhang", *[1] * 8))
+        budgets = [("Hang", "count", 0), ("Hang", "p90", 0), ("Micrhang", "count", 0)]
+        self.assertEqual(
+            self.check(table("name measure max", *budgets), stats),
+            (3, [("Hang", "ok"), ("Hang", "missing"), ("Micrhang", "missing")]),
+        )
+
     def test_faults(self):
         for budgets, message in [
             (
@@ -73,6 +84,9 @@ class Tsvcheck(CommandTest):
             ("name,measure,min,max\n*,avg_mw,,\n", ":2: this budget has no limit"),
             ("name,measure,min,max\n*,avg_mw,2,1\n", "min is above its max"),
             ("name,measure,min,maximum\n*,avg_mw,1,2\n", "'maximum' would be ignored"),
+            ("name,measure,min,mxa\n*,avg_mw,1,2\n", "'mxa' would be ignored"),
+            ("name,measure,mni,max\n*,avg_mw,1,2\n", "'mni' would be ignored"),
+            ("name,measure,min,limit\n*,avg_mw,1,2\n", "'limit' would be ignored"),
             ("name,measure,max\n*,avg_mw,5 mW\n", "'5 mW' in column max is not a number"),
             ("name,measure,max\n", "no budget below the header"),
             ("table,name,measure,max\nrail,*,avg_mw,1\n", "no table 'rail'; the tables are rails"),

@@ -143,3 +143,20 @@ class Tsvcmp(CommandTest):
         self.fails("tsvcmp -m cpu_p5 a --vs a", "", r"no column 'cpu_p5' \(it has .*cpu_p50_ms")
         self.fails("tsvcmp a --vs b", "", "b: the table has no column 'process'.*of one kind")
         self.fails("tsvcmp rows --vs rows", "", "rows of a trace; pipe them through a summary")
+
+    def test_an_event_that_appears_is_worse(self):
+        for header, row, measures in [
+            ("dur_ms process thread type cause evidence", (300, *"abcde"), ["dur_ms"]),
+            ("object count sum mean min p50 p90 p99 max", ("NSData", *[2] * 8), ["count", "sum"]),
+        ]:
+            files = self.files([table(header)] * 4, [table(header, row)] * 4)
+            result = self.run_command(["tsvcmp", "-c", *files])
+            worse = [(r["measure"], r["old"]) for r in result.rows if r["verdict"] == "worse"]
+            self.assertEqual((result.status, worse), (3, [(name, "0") for name in measures]))
+
+    def test_an_overrun_is_held_against_the_frames_budget(self):
+        header = "process frames janky jank_pct dur_p50_ms overrun_p50_ms overrun_p90_ms"
+        for new, verdict in ((0.69, "same"), (0.71, "worse")):  # 2 % of 10 ms is 0.2
+            sides = [[table(header, ("a", 9, 0, 0, 6, -4, p90))] * 4 for p90 in (0.5, new)]
+            rows = self.rows(["tsvcmp", "-d", "2", *self.files(*sides)])
+            self.assertEqual({r["measure"]: r["verdict"] for r in rows}["overrun_p90_ms"], verdict)
