@@ -1,8 +1,6 @@
-// The sections on where power, memory, the GPU and the CPU's time went, each from a typical run.
+// The sections on power, memory and the GPU, each from a typical run.
 #include "report/run_table.h"
 #include "report/sections.h"
-
-#define MEDIAN 0.5
 
 enum { MAX_ROWS = 12, MAX_PROCESSES = 8, MAX_COUNTERS = 40 };
 
@@ -11,15 +9,6 @@ static void add_table(Page *page, const Run *run, const char *table, size_t most
 {
     RunTable summary = run_table_read(page, run, table);
     run_table_show(page, &summary, most, columns, caption);
-    run_table_free(&summary);
-}
-
-static void add_plot(Page *page, const Run *run, const char *table, const char *x_column, Plot plot,
-                     const char *caption)
-{
-    RunTable summary = run_table_read(page, run, table);
-    run_table_keep_filled(&summary, x_column);
-    run_table_plot(page, &summary, plot, caption);
     run_table_free(&summary);
 }
 
@@ -46,14 +35,16 @@ void section_power(Page *page, const Scenario *scenario)
         {"charge_mah", "Charge, mAh", CELL_NUMBER, 3},
         {0},
     };
-    const Run *run = run_table_choose_run(scenario->runs, "total", "*", "avg_mw", MEDIAN);
+    const Run *run = run_table_choose_run(scenario->runs, "total", "*", "avg_mw", RUN_MEDIAN);
     if (!run)
-        run = run_table_choose_run(scenario->runs, "battery", "*", "avg_ma", MEDIAN);
+        run = run_table_choose_run(scenario->runs, "battery", "*", "avg_ma", RUN_MEDIAN);
     if (!run)
         return;
     page_open_section(page, "power", "Power");
-    add_plot(page, run, "power", "ts", (Plot){.draw = plot_power},
-             "Power over time, in the median run.");
+    RunTable power = run_table_read(page, run, "power");
+    run_table_keep_filled(&power, "ts");
+    run_table_plot(page, &power, (Plot){.draw = plot_power}, "Power over time, in the median run.");
+    run_table_free(&power);
     add_table(page, run, "subsystems", MAX_ROWS, subsystems, "Measured by the power rails.");
     add_table(page, run, "blame", MAX_PROCESSES, processes,
               "The CPU rails' energy, split by an estimate.");
@@ -74,7 +65,7 @@ void section_power_impact(Page *page, const Scenario *scenario)
         {0},
     };
     RunTable impacts = run_table_read(
-        page, run_table_choose_run(scenario->runs, "impact", "*", "value", MEDIAN), "impact");
+        page, run_table_choose_run(scenario->runs, "impact", "*", "value", RUN_MEDIAN), "impact");
     if (impacts.sheet.row_count > 0) {
         page_open_section(page, "impact", "Power impact");
         run_table_show(page, &impacts, MAX_ROWS, columns, "Power Profiler's figures.");
@@ -91,7 +82,7 @@ void section_memory(Page *page, const Scenario *scenario)
         {"growth_mib", "Growth, MiB", CELL_CHANGE, 1}, {0},
     };
     const Run *run =
-        run_table_choose_run(scenario->runs, "memory", scenario->app, "peak_mib", MEDIAN);
+        run_table_choose_run(scenario->runs, "memory", scenario->app, "peak_mib", RUN_MEDIAN);
     RunTable memory = run_table_read(page, run, "memory");
     choice_keep_matching(&memory.sheet, "process", text_of(scenario->app));
     if (memory.sheet.row_count > 0) {
@@ -112,7 +103,7 @@ void section_gpu(Page *page, const Scenario *scenario)
         {"unit", "Unit", CELL_TEXT, 0},
         {0},
     };
-    const Run *run = run_table_choose_run(scenario->runs, "gpu", "*", "mean", MEDIAN);
+    const Run *run = run_table_choose_run(scenario->runs, "gpu", "*", "mean", RUN_MEDIAN);
     if (!run)
         return;
     RunTable counters = run_table_read(page, run, "gpu");
@@ -129,57 +120,4 @@ void section_gpu(Page *page, const Scenario *scenario)
     page_close_section(page);
     run_table_free(&counters);
     run_table_free(&shares);
-}
-
-static void append_stacks(Page *page, Buffer *table, const Run *run, Text unit, bool is_old)
-{
-    RunTable folded = run_table_read(page, run, "folded");
-    for (size_t row = 0; row < folded.sheet.row_count; row++)
-        buffer_printf(table, is_old ? "%s\t0\t%s\t%s\n" : "0\t%s\t%s\t%s\n",
-                      sheet_text(&folded.sheet, row, "weight").data,
-                      sheet_text(&folded.sheet, row, "stack").data, unit.data);
-    run_table_free(&folded);
-}
-
-// Weights in different units, such as time and cycles, cannot be compared.
-static void add_differential_flame(Page *page, const Scenario *scenario, const Run *run)
-{
-    RunTable now = run_table_read(page, run, "heavy");
-    RunTable before = run_table_read(
-        page, run_table_choose_run(scenario->baseline, "heavy", "*", "self", MEDIAN), "heavy");
-    if (now.sheet.row_count > 0 && before.sheet.row_count > 0 &&
-        text_equal(sheet_text(&now.sheet, 0, "unit"), sheet_text(&before.sheet, 0, "unit"))) {
-        Buffer table = {0};
-        buffer_append(&table, TEXT("old\tnew\tstack\tweight_unit\n"));
-        append_stacks(page, &table, before.run, sheet_text(&now.sheet, 0, "unit"), true);
-        append_stacks(page, &table, run, sheet_text(&now.sheet, 0, "unit"), false);
-        RunTable changes = {run, "folded", page_sheet(&table)};
-        run_table_plot(page, &changes, (Plot){.draw = plot_flame},
-                       "The same against the baseline's median run: red is more, and blue less.");
-        run_table_free(&changes);
-    }
-    run_table_free(&now);
-    run_table_free(&before);
-}
-
-void section_hot_functions(Page *page, const Scenario *scenario)
-{
-    static const PageColumn columns[] = {
-        {"symbol", "Function", CELL_TEXT, 0},
-        {"library", "Library", CELL_TEXT, 0},
-        {"self_pct", "Self, %", CELL_SHARE, 1},
-        {"total_pct", "Total, %", CELL_NUMBER, 1},
-        {0},
-    };
-    const Run *run = run_table_choose_run(scenario->runs, "heavy", "*", "self", MEDIAN);
-    if (!run)
-        return;
-    page_open_section(page, "hot", "Hot functions");
-    add_table(page, run, "heavy", MAX_ROWS, columns, "By their own time, in the median run.");
-    add_plot(page, run, "folded", "weight", (Plot){.draw = plot_flame},
-             "Flame graph: callers are below, and width is the share of the samples.");
-    add_differential_flame(page, scenario, run);
-    add_plot(page, run, "chart", "ts", (Plot){.draw = plot_depth},
-             "Stack depth over time, by thread.");
-    page_close_section(page);
 }

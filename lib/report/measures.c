@@ -21,7 +21,8 @@ static const MeasureTitle titles[] = {
     {"frames", "cpu_p90_ms", "Frame CPU time, p90", false},
     {"frames", "overrun_p90_ms", "Frame overrun, p90", false},
     {"frames", "jank_pct", "Late frames", false},
-    {"frames", "hitch_ms_per_s", "Hitch time", false},
+    {"frames", "hitch_ms_per_s", "Hitch rate", false},
+    {"frames", "hitch_ms", "Hitch time", false},
     {"frames", NULL, "Frame time", false},
     {"start", "ttid_ms", "Time to initial display", false},
     {"start", "ttfd_ms", "Time to full display", false},
@@ -29,7 +30,7 @@ static const MeasureTitle titles[] = {
     {"hangs", NULL, "Hangs", false},
     {"memory", "peak_mib", "Peak memory", false},
     {"memory", "growth_mib", "Memory growth", false},
-    {"heavy", "alloc_mib", "Memory not freed", false},
+    {"heap", "alloc_mib", "Memory not freed", false},
     {"heavy", "profile_ms", "Sampled CPU time", false},
     {"battery", NULL, "Battery drain", false},
 };

@@ -119,6 +119,7 @@ static void add_scenario(Page *page, const Scenario *scenario, size_t number)
     sections_of_frames(page, scenario);
     section_hangs(page, scenario);
     section_memory(page, scenario);
+    section_heap(page, scenario);
     section_power(page, scenario);
     section_power_impact(page, scenario);
     section_gpu(page, scenario);

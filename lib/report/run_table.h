@@ -10,6 +10,8 @@ typedef struct {
     Sheet sheet; // {0} if the run has no such table
 } RunTable;
 
+#define RUN_MEDIAN 0.5
+
 // Of the runs that have the table, the one at `rank` by the measure: 0.5 is the median, and 1 the
 // greatest. `name` is a glob for the rows that count. NULL if no run has the table.
 const Run *run_table_choose_run(Runs runs, const char *table, const char *name, const char *measure,

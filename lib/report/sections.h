@@ -21,7 +21,10 @@ void section_power(Page *page, const Scenario *scenario);
 void section_power_impact(Page *page, const Scenario *scenario);
 void section_memory(Page *page, const Scenario *scenario);
 void section_gpu(Page *page, const Scenario *scenario);
+
+// profiles.c
 void section_hot_functions(Page *page, const Scenario *scenario);
+void section_heap(Page *page, const Scenario *scenario);
 
 // frames.c
 void sections_of_frames(Page *page, const Scenario *scenario); // times, causes and the worst ones

@@ -140,6 +140,12 @@ class FindingsTest(NightTest):
         self.assertIn("grow(int) (0 ms → ", self.read("out/index.html"))
         self.assertNotIn("No run reports any", self.section("loss"))
 
+    def test_a_heap_profile_shows_the_function_that_leaks(self):
+        self.add("b1/leak-1.pftrace", self.corpus("profiles/heapprofd_leak.pftrace"))
+        self.night()
+        hover = f"NativeHeapActivity_allocate ({16_998_400 / 2**20:.2f} MiB"
+        self.assertIn(hover, self.read("out/index.html"))
+
     def test_instruments_gives_phases_hitches_hangs_and_power_impact(self):
         for name, export in {
             "b1/launch-1.life.xml": "life-cycle-period-ios",
