@@ -364,6 +364,9 @@ static bool next(Source *source)
         if (VALUE_KINDS >> row->kind & 1) {
             if (!read_value(from, row))
                 continue;
+        } else if (row->kind == KIND_SLICE && source->request.takes_track &&
+                   !source->request.takes_track(cell(from, COLUMN_TRACK))) {
+            continue;
         } else {
             row->owner = task_of_row(from);
             if (row->kind == KIND_STATE || row->kind == KIND_SCHED)

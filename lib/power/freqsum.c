@@ -213,6 +213,7 @@ void freqsum_run(Source *source, FreqsumOptions options)
                                    .unwarned = ONLY(SLICE),
                                    .columns = "name value cpu",
                                    .only_kind = KIND_COUNTER,
+                                   .takes_track = suspend_is_track,
                                    .needs_one_recording = true});
     for (const Row *row; (row = source_next(source));)
         if (row->kind == KIND_COUNTER)

@@ -268,6 +268,7 @@ void railblame_run(Source *source, RailblameOptions options)
                                    .unwarned = options.slice ? 0 : ONLY(SLICE),
                                    .columns = "dur cpu tid pid process name value",
                                    .takes_counter = is_cpu_frequency,
+                                   .takes_track = options.slice ? NULL : suspend_is_track,
                                    .needs_one_recording = true});
     for (const Row *row; (row = source_next(source));)
         read_row(&blame, row);

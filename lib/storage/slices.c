@@ -43,7 +43,8 @@ static RowId add_row(SliceTracker *slices, const SliceTrack *track, const NewSli
 {
     rows_widen_bounds(&slices->storage->rows, slice->ts);
     rows_widen_bounds(&slices->storage->rows, slice->ts + MAX(slice->dur, 0));
-    if (!rows_wants(&slices->storage->rows, ONLY(SLICE)))
+    if (!rows_wants(&slices->storage->rows, ONLY(SLICE)) ||
+        (slices->storage->takes_track && !slices->storage->takes_track(track->name)))
         return 0;
     Buffer *cells = cells_start(&slices->storage->cells);
     cells_add_text(cells, slice->name);

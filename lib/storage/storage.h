@@ -14,6 +14,7 @@ typedef struct {
     Kinds needed;           // the kinds to work out, which may be more than those that are kept
     bool needs_only_bounds; // of the kernel's events, which need not all be parsed then
     bool (*takes_counter)(Text name);
+    bool (*takes_track)(Text track);
     int threads;
     Names *names;
     Tasks tasks;

@@ -74,6 +74,7 @@ static void import_once(StoredSource *stored)
                          .needed = needs_bounds ? ALL_KINDS : kinds,
                          .needs_only_bounds = needs_bounds && !(kinds & ~BOUNDS_ARE_ENOUGH),
                          .takes_counter = source->request.takes_counter,
+                         .takes_track = source->request.takes_track,
                          .threads = stored->options.threads,
                          .names = &source->names,
                          .rows = rows_make(kinds, stored->options.threads)};

@@ -25,6 +25,9 @@ typedef struct {
     Kind only_kind;
     // Chooses the counters by name. NULL takes all.
     bool (*takes_counter)(Text name);
+    // Chooses the slices by their track, which is empty for a thread's own. NULL takes all.
+    // It only saves work: a trace that is started again still gives the others.
+    bool (*takes_track)(Text track);
     // Its answer would count the time between separate recordings, so those are refused.
     bool needs_one_recording;
     // The rest is for tables. A row of one that has no `ts` may then have ROW_NONE.

@@ -26,6 +26,16 @@ CPU = (0, "cpufreq", 0, 900), (20, "cpufreq", 0, 300), (70, "cpufreq", 0, 900)
 
 
 class Freqsum(CommandTest):
+    def test_a_suspend_in_a_trace(self):
+        lines = "cpu_idle: state=4294967295 cpu_id=0", "suspend_resume: machine_suspend[3] begin"
+        lines += "suspend_resume: machine_suspend[3] end", "cpu_idle: state=0 cpu_id=0"
+        text = "".join(
+            f" a-5 [000] .... {at}.0: {line}\n" for at, line in zip((1, 2, 9, 10), lines)
+        )
+        for command in "freqsum", "pftrace2tsv | freqsum":
+            rows = cells(self.rows(command, text), "state time_ms")
+            self.assertEqual(rows, ["active 2000.000", "suspended 7000.000"])
+
     def test_a_suspend_is_neither_active_nor_at_a_frequency(self):
         def text(name, track="Suspend/Resume Latency"):
             return table(

@@ -141,6 +141,10 @@ class GpuTest(TraceTest):
 
 
 class FrameTest(TraceTest):
+    def test_a_frame_without_its_token_is_a_loss(self):
+        packets = [{8: 1, 76: {kind: {1: kind, 3: 9, 4: 5}}} for kind in (3, 4)]
+        self.check("loss,frame", "name value affects", packets, "packets_corrupt|2|frame")
+
     def test_layers_share_one_expected_frame(self):
         def frame(kind, cookie, layer, extra=None):
             return {8: 10, 76: {kind: {1: cookie, 2: 77, 3: 88, 4: 5, 5: layer, **(extra or {})}}}

@@ -60,15 +60,19 @@ static Text cells_of(Buffer *cells, const Pb__SurfaceFrame *frame, bool is_actua
     return cells_text(cells);
 }
 
-static bool is_whole(const Pb__SurfaceFrame *frame)
+// A frame that lacks a field is a loss.
+static bool check_whole(FrameParser *frames, const Pb__SurfaceFrame *frame)
 {
-    return frame->has_cookie && frame->has_token && frame->has_display_token && frame->has_pid;
+    bool is_whole =
+        frame->has_cookie && frame->has_token && frame->has_display_token && frame->has_pid;
+    loss_tally(&frames->storage->losses, TALLY_CORRUPT, ONLY(FRAME), !is_whole);
+    return is_whole;
 }
 
 static void open_frame(FrameParser *frames, int64_t ts, const Pb__SurfaceFrame *frame,
                        bool is_actual)
 {
-    if (!is_whole(frame))
+    if (!check_whole(frames, frame))
         return;
     StoredRow row = {.ts = ts,
                      .dur = ROW_OPEN,
@@ -100,7 +104,7 @@ static void open_display_frame(FrameParser *frames, int64_t ts, const Pb__Displa
 static bool is_first_expectation(FrameParser *frames, const SortedPacket *packet,
                                  const Pb__SurfaceFrame *frame)
 {
-    if (!is_whole(frame))
+    if (!check_whole(frames, frame))
         return false;
     ProcessId process = tasks_process(&frames->storage->tasks, frame->pid);
     uint64_t key = map_combine(map_pair(packet->origin.session, process), (uint64_t)frame->token);
