@@ -2,7 +2,7 @@
 # make test-NAME        tests/command/test_NAME.py alone
 # make unit-NAME        tests/unit/NAME_test.c alone
 # make test-sanitized   the tests of the C code, under AddressSanitizer and UBSan
-# make test-threads     those of the threaded reader, under ThreadSanitizer
+# make test-threads     those of the threaded readers, under ThreadSanitizer
 
 CORPUS ?= ../shared/corpus
 PYTHON ?= python3
@@ -38,7 +38,8 @@ test-sanitized:
 		LEFT_OUT="$(SCRIPT_ONLY_TESTS)"
 
 test-threads:
-	@TABTRACE_SANITIZED=1 $(MAKE) -s $(JOBS) test-pftrace_files BUILD=$(BUILD)/threads \
+	@TABTRACE_SANITIZED=1 $(MAKE) -s $(JOBS) test-pftrace_files test-xct_scanner \
+		BUILD=$(BUILD)/threads \
 		CFLAGS="-O1 -g -fsanitize=thread"
 
 $(COMMAND_TESTS): test-%: all

@@ -1,5 +1,6 @@
 #include "base/fail.h"
 
+#include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -9,6 +10,17 @@
 
 static const char *program = "tabtrace";
 static void (*on_failure)(const char *message);
+
+static _Thread_local jmp_buf catcher;
+static _Thread_local char *caught_message; // NULL outside fail_catch
+
+void fail_catch(void (*work)(void *context), void *context, char message[FAIL_MESSAGE_SIZE])
+{
+    caught_message = message;
+    if (setjmp(catcher) == 0)
+        work(context);
+    caught_message = NULL;
+}
 
 void fail_set_program(const char *name)
 {
@@ -55,6 +67,11 @@ void fail(const char *format, ...)
     char message[FAIL_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
+    if (caught_message) {
+        vsnprintf(caught_message, FAIL_MESSAGE_SIZE, format, arguments);
+        va_end(arguments);
+        longjmp(catcher, 1);
+    }
     report(message, "", format, arguments);
     va_end(arguments);
     end(STATUS_BAD_INPUT, message);

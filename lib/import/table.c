@@ -23,7 +23,9 @@ typedef struct {
     Text weight_unit; // of all rows, if their weights are a column of the user's choice
     Kind only_kind;   // of a table that does not say
     Kinds seen;
-    bool is_task_in_order; // its columns are side by side, as pftrace2tsv writes them
+    bool is_task_in_order;               // its columns are side by side, as pftrace2tsv writes them
+    Column series_columns[COLUMN_COUNT]; // those that it has; the first are those of a counter
+    size_t series_column_count, counter_column_count;
     Buffer cells;
     Buffer refused; // the last counter that was not taken, which the next mostly is too
     Spelling spellings[CACHE_SIZE];
@@ -162,14 +164,11 @@ static bool takes_counter(TableSource *from, Text name)
 
 static bool read_value(TableSource *from, Row *row)
 {
-    static const Column columns[] = {COLUMN_KIND,    COLUMN_NAME,    COLUMN_CPU,   COLUMN_PID,
-                                     COLUMN_PROCESS, COLUMN_UNIT,    COLUMN_LABEL, COLUMN_SUBSYSTEM,
-                                     COLUMN_UID,     COLUMN_PACKAGE, COLUMN_ID,    COLUMN_GPU};
-    enum { COUNTER_COLUMNS = 6 };
     if (row->kind == KIND_COUNTER && !takes_counter(from, cell(from, COLUMN_NAME)))
         return false;
-    Text bytes =
-        join_cells(from, columns, row->kind == KIND_COUNTER ? COUNTER_COLUMNS : COUNT_OF(columns));
+    Text bytes = join_cells(from, from->series_columns,
+                            row->kind == KIND_COUNTER ? from->counter_column_count
+                                                      : from->series_column_count);
     row->owner = find_owner(from, bytes, intern_hash(bytes), add_series);
     RowValue *value = &row->value;
     // Energy is counted in whole units, which a spreadsheet may have grouped.
@@ -386,6 +385,22 @@ static bool next(Source *source)
     return false;
 }
 
+static void find_series_columns(TableSource *from)
+{
+    static const Column columns[] = {COLUMN_KIND,    COLUMN_NAME,    COLUMN_CPU,   COLUMN_PID,
+                                     COLUMN_PROCESS, COLUMN_UNIT,    COLUMN_LABEL, COLUMN_SUBSYSTEM,
+                                     COLUMN_UID,     COLUMN_PACKAGE, COLUMN_ID,    COLUMN_GPU};
+    enum { COUNTER_COLUMNS = 6 };
+    from->series_column_count = 0;
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        // The kind stays, so that the list is never empty.
+        if (i == 0 || from->at[columns[i]] != TSV_ABSENT)
+            from->series_columns[from->series_column_count++] = columns[i];
+        if (i < COUNTER_COLUMNS)
+            from->counter_column_count = from->series_column_count;
+    }
+}
+
 static void find_columns(TableSource *from)
 {
     Source *source = &from->source;
@@ -395,6 +410,7 @@ static void find_columns(TableSource *from)
         source->columns |= (uint64_t)(at != TSV_ABSENT) << column;
         from->at[column] = source->request.ignored >> column & 1 ? TSV_ABSENT : at;
     }
+    find_series_columns(from);
     from->stack = stack_columns_find(from->table, table_name_of(from, "stack"));
     const char *weight = tsv_column_name(from->table, from->at[COLUMN_WEIGHT]);
     from->weight_unit =

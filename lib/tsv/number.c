@@ -122,10 +122,34 @@ bool tsv_formatted_int(TsvReader *table, int column, int64_t *value)
     return true;
 }
 
+// The short way for a cell of up to 6 digits, a point, and up to 9 more, as Instruments writes
+// them.
+static inline bool parse_fixed(Text cell, double *value)
+{
+    static const uint32_t powers[] = {1,      10,      100,      1000,      10000,
+                                      100000, 1000000, 10000000, 100000000, 1000000000};
+    size_t point = 0;
+    while (point < cell.size && point < 7 && cell.data[point] != '.')
+        point++;
+    size_t decimals = cell.size - point - 1;
+    if (point - 1 >= 6 || decimals - 1 >= 9)
+        return false;
+    uint64_t whole = parse_padded_digits(cell.data, point);
+    uint64_t first = parse_padded_digits(cell.data + point + 1, MIN(decimals, 8));
+    uint64_t ninth = decimals == 9 ? (uint64_t)(cell.data[cell.size - 1] - '0') : 0;
+    if (whole == UINT64_MAX || first == UINT64_MAX || ninth > 9)
+        return false;
+    // Both numbers are exact, so the one division rounds correctly.
+    uint64_t digits = whole * powers[decimals] + (decimals == 9 ? first * 10 + ninth : first);
+    *value = (double)(int64_t)digits / powers[decimals];
+    return true;
+}
+
 const char *tsv_try_number(TsvReader *table, int column, double *value)
 {
     Text cell = tsv_cell(table, column);
-    if (table->separator == '\t' && table->decimal_mark != ',' && parse_double(cell, value))
+    if (table->separator == '\t' && table->decimal_mark != ',' &&
+        (parse_fixed(cell, value) || parse_double(cell, value)))
         return NULL;
     char room[TSV_NUMBER_SIZE];
     ParsedCell reading = read_number(table, column, false, room);

@@ -12,6 +12,8 @@ typedef struct {
     int record_depth;   // 1 for the children of the root
     void (*enter)(void *context, const Element *element); // between the root and the records
     void (*take)(void *context, const Element *element);
+    // It may take records from the bytes itself, and returns how far it came. It may be NULL.
+    const char *(*skim)(void *context, const char *bytes, uint64_t *line);
     void *context;
     bool libxml2_only; // turns the row scanner off, which changes nothing but the speed
 } XmlClient;

@@ -8,12 +8,16 @@
 #include "base/decompress.h"
 #include "base/parse.h"
 #include "base/sniff.h"
+#include "xctrace/flat.h"
 #include "xctrace/resolve.h"
 #include "xctrace/rows.h"
 #include "xctrace/schemaless.h"
 #include "xctrace/xml.h"
 
 #define NO_TABLE "the export holds no table"
+
+// Lines are handed on while they are still in the cache.
+enum { SKIMMED_SIZE = 16 << 10 };
 
 typedef struct {
     Input input;
@@ -30,6 +34,7 @@ typedef struct {
     Schema schema;                           // the last one that could apply to the table
     OutputFields fields;                     // once rows are written under that schema
     SchemalessRows schemaless;               // the rows of nodes without one
+    FlatColumns flat;
 } Export;
 
 static bool is_streaming(const Export *export)
@@ -54,6 +59,7 @@ static void enter_node(void *context, const Element *element)
     export->node_count++;
     export->is_taken = !export->options.node || export->options.node == export->node_count;
     export->has_rows = export->has_own_schema = false;
+    store_keep_all_packed(&export->values.store); // so that their values lie before the node
     export->values.node_start = store_next_value(&export->values.store);
 }
 
@@ -117,6 +123,25 @@ static void take_row(Export *export, const Element *row)
     if (!export->has_own_schema && !schema_fits(&export->schema, values, row))
         fail_other_columns(export, row);
     rows_write(&export->lines, &export->fields, &values->store, values->cells.items);
+    flat_learn(&export->flat, &export->schema, values, row);
+}
+
+static const char *skim_rows(void *context, const char *bytes, uint64_t *line)
+{
+    Export *export = context;
+    Values *values = &export->values;
+    if (!export->has_rows || export->flat.count == 0 || !export->has_own_schema)
+        return bytes;
+    while (export->lines.size < SKIMMED_SIZE) {
+        bool starts_line = *bytes == '\n';
+        const char *end = flat_read(&export->flat, values, bytes + starts_line);
+        if (!end)
+            break;
+        rows_write(&export->lines, &export->fields, &values->store, values->cells.items);
+        *line += starts_line;
+        bytes = end;
+    }
+    return bytes;
 }
 
 static void take_record(void *context, const Element *element)
@@ -193,6 +218,7 @@ static size_t produce(Input *table, char *bytes, size_t size)
 static void release(Input *table)
 {
     Export *export = (Export *)table;
+    free(export->flat.items);
     schemaless_free(&export->schemaless);
     fields_free(&export->fields);
     schema_free(&export->schema);
@@ -242,6 +268,7 @@ Input *export_open(Input *first, Words later, ExportOptions options)
                                  .record_depth = 2,
                                  .enter = enter_node,
                                  .take = take_record,
+                                 .skim = skim_rows,
                                  .context = export,
                                  .libxml2_only = options.libxml2_only};
     record_init(&export->record);

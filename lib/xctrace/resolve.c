@@ -32,6 +32,12 @@ static TagType type_of(Values *values, const Element *element)
     return element->span > 1 && element[1].name == NAME_FRAME ? TAG_STACK : (TagType)*type;
 }
 
+bool resolve_is_plain(const Values *values, uint32_t tag)
+{
+    return tag != NAME_THREAD && tag != NAME_PROCESS && tag != NAME_FRAME && tag != NAME_BINARY &&
+           !values->prefers_fmt && classify(record_name(values->record, tag)) == TAG_PLAIN;
+}
+
 // `text` without the run of `letters` at its end.
 static Text drop_last(Text text, const char *letters)
 {
@@ -137,7 +143,7 @@ static inline uint64_t parse_id(const Values *values, const Element *element, Te
     return id;
 }
 
-static _Noreturn void fail_ref(const Values *values, const Element *element, uint64_t id)
+static _Noreturn void fail_ref(Values *values, const Element *element, uint64_t id)
 {
     const Record *record = values->record;
     Text tag = record_name(record, element->name);

@@ -10,4 +10,7 @@ void resolve_free(Values *values);
 // Fills `cells`, and keeps every value in the row that has an id.
 void resolve_row(Values *values, const Element *row);
 
+// Whether the value of an element with this tag, a text and no child is that text.
+bool resolve_is_plain(const Values *values, uint32_t tag);
+
 #endif

@@ -1,42 +1,9 @@
 // Each step takes the position of its first byte, and returns the one after its last, or NULL.
 #include "xctrace/scanner.h"
 
-enum { BLOCK_SIZE = 16, MAX_NAME_SIZE = 100, MAX_ATTRIBUTES = 32 };
+#include "xctrace/plain.h"
 
-// The compiler turns these into SSE2, NEON or plain loops.
-typedef signed char ByteVector __attribute__((vector_size(BLOCK_SIZE)));
-
-#define STARTS(at, literal) (memcmp(at, literal, sizeof(literal) - 1) == 0)
-
-static inline ByteVector load(const char *at)
-{
-    ByteVector block;
-    memcpy(&block, at, sizeof block);
-    return block;
-}
-
-// The position of the first byte that is set, or BLOCK_SIZE.
-static inline size_t first_set(ByteVector flags)
-{
-    uint64_t halves[2];
-    memcpy(halves, &flags, sizeof halves);
-    if (halves[0])
-        return (size_t)__builtin_ctzll(halves[0]) / 8;
-    return halves[1] ? 8 + (size_t)__builtin_ctzll(halves[1]) / 8 : BLOCK_SIZE;
-}
-
-// Passes over ASCII that means nothing in XML.
-static inline const char *skip_plain(const char *at)
-{
-    size_t count;
-    do {
-        ByteVector block = load(at);
-        count = first_set((block < ' ') | (block == '"') | (block == '&') | (block == '<') |
-                          (block == ']'));
-        at += count;
-    } while (count == BLOCK_SIZE);
-    return at;
-}
+enum { MAX_NAME_SIZE = 100, MAX_ATTRIBUTES = 32 };
 
 static inline const char *skip_blanks(const char *at, uint64_t *line)
 {
@@ -63,20 +30,9 @@ static const char *take_name(Record *record, const char *at, uint32_t *name)
     return *name == INTERN_ABSENT ? NULL : at;
 }
 
-static inline bool starts_with_name(const char *at, Text name)
-{
-    size_t same = 0;
-    size_t count;
-    do {
-        count = first_set(load(at + same) != load(name.data + same));
-        same += count;
-    } while (count == BLOCK_SIZE && same < name.size);
-    return same >= name.size;
-}
-
 static inline const char *take_tag(Scanner *scanner, const char *at, NameGuess *guess)
 {
-    if (guess->text.size && starts_with_name(at, guess->text)) {
+    if (guess->text.size && plain_starts_with(at, guess->text)) {
         const char *end = at + guess->text.size;
         if (*end == ' ' || *end == '>' || *end == '/')
             return end;
@@ -88,21 +44,21 @@ static inline const char *take_tag(Scanner *scanner, const char *at, NameGuess *
     return at;
 }
 
-// The size of an entity or other character that skip_plain stopped at, or 0 if it is unusual.
+// The size of an entity or other character that plain_skip stopped at, or 0 if it is unusual.
 static size_t decode(const char *at, bool in_attribute, Buffer *out)
 {
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
     for (size_t i = 0; *at == '&' && i < COUNT_OF(entities); i++) {
-        if (text_starts_with((Text){at, BLOCK_SIZE}, entities[i])) {
+        if (text_starts_with((Text){at, PLAIN_BLOCK_SIZE}, entities[i])) {
             buffer_append_char(out, "&<>\"'"[i]);
             return strlen(entities[i]);
         }
     }
     size_t size = 0;
     if (*at & 0x80)
-        size = STARTS(at, "\xef\xbf") ? 0 : text_utf8_length((Text){at, BLOCK_SIZE});
+        size = PLAIN_STARTS(at, "\xef\xbf") ? 0 : text_utf8_length((Text){at, PLAIN_BLOCK_SIZE});
     else if (*at == '"' || *at == ']' || (*at == '\t' && !in_attribute))
-        size = !STARTS(at, "]]>");
+        size = !PLAIN_STARTS(at, "]]>");
     buffer_append(out, (Text){at, size});
     return size;
 }
@@ -111,7 +67,7 @@ static const char *take_decoded(Scanner *scanner, const char *at, char closer, T
 {
     scanner->decoded.size = 0;
     for (;;) {
-        const char *end = skip_plain(at);
+        const char *end = plain_skip(at);
         buffer_append(&scanner->decoded, (Text){at, (size_t)(end - at)});
         if (*end == closer) {
             *text = record_keep(scanner->record, buffer_text(&scanner->decoded));
@@ -127,22 +83,22 @@ static const char *take_decoded(Scanner *scanner, const char *at, char closer, T
 // Takes the characters up to `closer`, which stays unread.
 static inline const char *take_text(Scanner *scanner, const char *at, char closer, Text *text)
 {
-    const char *end = skip_plain(at);
+    const char *end = plain_skip(at);
     *text = (Text){at, (size_t)(end - at)};
     return *end == closer ? end : take_decoded(scanner, at, closer, text);
 }
 
 static inline const char *take_attribute_name(Record *record, const char *at, uint32_t *name)
 {
-    if (STARTS(at, "ref=")) {
+    if (PLAIN_STARTS(at, "ref=")) {
         *name = NAME_REF;
         return at + 4;
     }
-    if (STARTS(at, "id=")) {
+    if (PLAIN_STARTS(at, "id=")) {
         *name = NAME_ID;
         return at + 3;
     }
-    if (STARTS(at, "fmt=")) {
+    if (PLAIN_STARTS(at, "fmt=")) {
         *name = NAME_FMT;
         return at + 4;
     }
@@ -197,7 +153,7 @@ static inline const char *close_element(Record *record, const char *at, uint32_t
     Text name = record_name(record, element->name);
     element->span = (uint32_t)record->elements.count - index;
     at += strlen("</");
-    return starts_with_name(at, name) && at[name.size] == '>' ? at + name.size + 1 : NULL;
+    return plain_starts_with(at, name) && at[name.size] == '>' ? at + name.size + 1 : NULL;
 }
 
 const char *scanner_read(Scanner *scanner, const char *bytes)
@@ -215,7 +171,7 @@ const char *scanner_read(Scanner *scanner, const char *bytes)
             at = depth > 0 ? close_element(record, at, open[--depth]) : NULL;
         } else if (depth == RECORD_MAX_DEPTH || !(at = open_element(scanner, at, line))) {
             return NULL;
-        } else if (STARTS(at, "/>")) {
+        } else if (PLAIN_STARTS(at, "/>")) {
             at += 2;
         } else {
             open[depth++] = (uint32_t)record->elements.count - 1;

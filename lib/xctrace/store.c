@@ -5,6 +5,10 @@
 // An id goes into the array if that leaves it no emptier than this, and else into the map.
 enum { DENSE_SLACK = 1 << 16, DENSE_FACTOR = 8 };
 
+// Shorter numbers are few, and referred to often. A character's low four bits tell it from others.
+enum { SHORTEST_PACKED = 5, LONGEST_PACKED = 14, PACKED_TAG_SHIFT = 56, PACKED_TAGS = 128 };
+enum { SLOT_SIZE = 16, NO_CHARACTER = 0xf };
+
 static Value add(ValueStore *store, uint32_t head, size_t size, const void *bytes,
                  size_t byte_count)
 {
@@ -59,9 +63,65 @@ void store_set_id(ValueStore *store, uint64_t id, Value value)
     store->id_count++;
 }
 
+Value store_add_slot(ValueStore *store)
+{
+    static const char room[SLOT_SIZE];
+    return store_add_cell(store, 0, (Text){room, SLOT_SIZE});
+}
+
+static char *fill_slot(ValueStore *store, Value slot, uint32_t tag, size_t size)
+{
+    uint32_t *words = store->words.items + slot;
+    words[0] = tag << STORE_SHAPE_BITS | SHAPE_TEXT;
+    words[1] = (uint32_t)size;
+    return (char *)(words + STORE_HEAD_WORDS);
+}
+
+bool store_add_packed(ValueStore *store, Value slot, uint32_t tag, Text text)
+{
+    if (text.size < SHORTEST_PACKED || text.size > LONGEST_PACKED || tag >= PACKED_TAGS)
+        return false;
+    uint64_t entry = UINT64_MAX;
+    for (size_t i = text.size; i-- > 0;) {
+        unsigned char c = (unsigned char)text.data[i];
+        if (c < '-' || c > '9' || c == '/')
+            return false;
+        entry = entry << 4 | (c & 0xfU);
+    }
+    entry &= ((uint64_t)1 << PACKED_TAG_SHIFT) - 1;
+    ARRAY_PUSH(&store->dense_ids, STORE_PACKED | (uint64_t)tag << PACKED_TAG_SHIFT | entry);
+    store->id_count++;
+    memcpy(fill_slot(store, slot, tag, text.size), text.data, SLOT_SIZE);
+    return true;
+}
+
+void store_unpack(ValueStore *store, Value slot, uint64_t entry)
+{
+    char text[SLOT_SIZE] = {0};
+    size_t size = 0;
+    for (uint64_t rest = entry; size < LONGEST_PACKED && (rest & 0xf) != NO_CHARACTER; rest >>= 4)
+        text[size++] = "0123456789   -."[rest & 0xf];
+    memcpy(fill_slot(store, slot, (uint32_t)(entry >> PACKED_TAG_SHIFT) % PACKED_TAGS, size), text,
+           SLOT_SIZE);
+}
+
+Value store_keep_packed(ValueStore *store, uint64_t id)
+{
+    Value value = store_add_slot(store);
+    store_unpack(store, value, store->dense_ids.items[id]);
+    store->dense_ids.items[id] = value;
+    return value;
+}
+
+void store_keep_all_packed(ValueStore *store)
+{
+    for (; store->first_packed < store->dense_ids.count; store->first_packed++)
+        store_find_id(store, store->first_packed);
+}
+
 void store_forget_ids(ValueStore *store)
 {
-    store->dense_ids.count = store->id_count = 0;
+    store->first_packed = store->dense_ids.count = store->id_count = 0;
     map_free(&store->sparse_ids);
 }
 

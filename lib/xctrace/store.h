@@ -1,5 +1,6 @@
 // The values of an export, kept for the refs that may come. A ref can reach back to the first row,
-// so nothing is ever dropped, and each value costs only its text and a dozen bytes.
+// so nothing is ever dropped, and each value costs only its text and 16 bytes. Most values of a
+// large export are numbers, and those are packed into the 8 bytes that their id takes.
 #ifndef XCTRACE_STORE_H
 #define XCTRACE_STORE_H
 
@@ -33,9 +34,13 @@ enum {
 // A value is a word with its tag and shape, a word with its size, and then its bytes or parts.
 enum { STORE_HEAD_WORDS = 2, STORE_SHAPE_BITS = 8 };
 
+// The entry of an id is a Value or, with this bit, a tag and four bits for each character.
+#define STORE_PACKED ((uint64_t)1 << 63)
+
 typedef struct {
     ARRAY(uint32_t) words;
-    ARRAY(Value) dense_ids; // xctrace counts its ids from 1
+    ARRAY(uint64_t) dense_ids; // xctrace counts its ids from 1
+    size_t first_packed;       // no id below it is packed
     Map sparse_ids;
     size_t id_count;
     Buffer escaped;
@@ -53,11 +58,24 @@ Value store_add_parts(ValueStore *store, uint32_t tag, Shape shape, const Value 
 void store_set_id(ValueStore *store, uint64_t id, Value value);
 void store_forget_ids(ValueStore *store);
 
+// A slot is a value that can be written again, with the text of a packed id.
+Value store_add_slot(ValueStore *store);
+void store_unpack(ValueStore *store, Value slot, uint64_t entry);
+
+// Gives the next dense id a number, which it also puts in the slot. False if that does not pack.
+// The text is padded.
+bool store_add_packed(ValueStore *store, Value slot, uint32_t tag, Text text);
+
+// These give a packed id a value that lasts.
+Value store_keep_packed(ValueStore *store, uint64_t id);
+void store_keep_all_packed(ValueStore *store);
+
 // VALUE_MISSING if the id was not set.
-static inline Value store_find_id(const ValueStore *store, uint64_t id)
+static inline Value store_find_id(ValueStore *store, uint64_t id)
 {
-    if (id < store->dense_ids.count && store->dense_ids.items[id] != VALUE_MISSING)
-        return store->dense_ids.items[id];
+    uint64_t entry = id < store->dense_ids.count ? store->dense_ids.items[id] : VALUE_MISSING;
+    if (entry != VALUE_MISSING)
+        return entry & STORE_PACKED ? store_keep_packed(store, id) : (Value)entry;
     Value value = map_get(&store->sparse_ids, id);
     return value == MAP_ABSENT ? VALUE_MISSING : value;
 }

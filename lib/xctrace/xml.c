@@ -48,6 +48,13 @@ static bool refill(XmlReader *reader)
 static bool scan_record(XmlReader *reader)
 {
     Scanner *scanner = &reader->scanner;
+    if (reader->client->skim) {
+        const char *start = reader->unread.data;
+        const char *end = reader->client->skim(reader->client->context, start, &scanner->line);
+        reader->unread = text_from(reader->unread, (size_t)(end - start));
+        if (end > start)
+            return true;
+    }
     do {
         const char *end = scanner_read(scanner, reader->unread.data);
         if (end) {

@@ -53,6 +53,24 @@ def varied_export(rng, rows):
     )
 
 
+def numeric_export(rng, rows):
+    """As xctrace writes one. Its numbers are of every length, on either side of those that pack."""
+    texts, lines = {}, []
+
+    def value():
+        if rng.random() < 0.1:
+            return "<sentinel/>"
+        if texts and rng.random() < 0.6:
+            return f'<n ref="{rng.choice([1, len(texts), rng.randint(1, len(texts))])}"/>'
+        text = "".join(rng.choices("0123456789" * 5 + ".-/x", k=rng.randint(1, 17)))
+        texts[len(texts) + 1] = text
+        return cell("n", text, fmt=rng.choice(["1"] * 20 + ["1 µs"]), id=len(texts))
+
+    for _ in range(rows):
+        lines.append(value() + value() + value())
+    return export("a:n b:n c:n", *lines)
+
+
 class Agreement(CommandTest):
     def assert_same(self, data, options=""):
         fast = self.run_command(f"xct2tsv {options}", data)
@@ -67,6 +85,24 @@ class Agreement(CommandTest):
             self.assertTrue(self.assert_same(xml).rows == Reading(xml).rows, f"seed {seed}")
             self.assertEqual(self.assert_same(xml, "-f").status, 0)
 
+    def test_packed_numbers_come_back_as_they_were(self):
+        xml = numeric_export(random.Random(1), 4000)
+        self.assertTrue(self.assert_same(xml).rows == Reading(xml).rows)
+        start, end = xml.index("<node"), xml.index("</trace-query-result>")
+        twice = xml[:end] + xml[start:]  # the second node gives its ids again
+        self.assertTrue(self.assert_same(twice).rows == Reading(xml).rows * 2)
+
+    def test_a_fault_far_ahead_comes_in_its_turn(self):
+        columns = "counter-id:uint32 value:fixed-decimal"
+        first = cell("uint32", 1, id=1) + cell("fixed-decimal", "1.5" + "0" * 200, id=2)
+        rows = [first] + ['<uint32 ref="1"/><fixed-decimal ref="2"/>'] * 9000
+        [row] = self.rows("gpuagg", export(columns, *rows))
+        self.assertEqual((row["samples"], float(row["mean"])), ("9001", 1.5))
+        rows[8000] = '<uint32 ref="1"/><fixed-decimal ref="3"/>'
+        self.fails("gpuagg", export(columns, *rows), "^gpuagg: stdin:8004: .* refers to an id")
+        rows[4000] = '<uint32 ref="1"/>' + cell("fixed-decimal", "x")
+        self.fails("gpuagg", export(columns, *rows), "^gpuagg: stdin as TSV:4002: .*'x'")
+
     def test_profiles_as_written_and_indented(self):
         xml = self.succeeds([TOOLS / "make-time-profile", 2000, "--stacks", 300]).stdout
         rows = self.assert_same(xml).rows
@@ -78,6 +114,7 @@ class Agreement(CommandTest):
         rng = random.Random(1)
         profile = (DEMO / "time-profile.xml").read_text().split("\n")
         samples = ["\n".join(profile[:6] + profile[-2:]), varied_export(rng, 8)]
+        samples.append(numeric_export(rng, 20))
         statuses = set()
         for _ in range(250):
             xml = rng.choice(samples)
