@@ -63,9 +63,11 @@ tabtrace_worst = frame=$$(LC_ALL=C awk -F '\t' 'NR > 1 && $$16 !~ /knock-on|stuf
 $(foreach suffix,$(tabtrace_traces),\
 	$(eval $(call tabtrace_rule,worst,$(suffix) $$(tabtrace_stem).jank.tsv,$$(tabtrace_worst))))
 
-# Where the time of the slice SLICE went.
-$(foreach suffix,$(tabtrace_traces),$(eval $(call tabtrace_rule,slice,$(suffix),\
-	sliceblame $$(tabtrace_process) -s $$(call tabtrace_quote,$$(or $$(SLICE),$$(error set SLICE))))))
+# Where the time of the slice SLICE went, and who used the CPU's energy meanwhile.
+tabtrace_slice = -s $(call tabtrace_quote,$(or $(SLICE),$(error name the slice, as in SLICE=layout)))
+$(foreach suffix,$(tabtrace_traces),\
+	$(eval $(call tabtrace_rule,slice,$(suffix),sliceblame $$(tabtrace_process) $$(tabtrace_slice))) \
+	$(eval $(call tabtrace_rule,slicepower,$(suffix),railblame $$(tabtrace_slice))))
 
 %.gpu.tsv: $(tabtrace_stem).gpu-counter-value.xml $(tabtrace_stem).gpu-counter-info.tsv
 	$(call tabtrace_make,xct2tsv | gpuagg -n $(call tabtrace_quote,$*.gpu-counter-info.tsv))

@@ -79,6 +79,15 @@ class RulesTest(NightTest):
             self.assertIn(label, ET.parse(self.folder / f"{name}.svg").getroot().itertext(), name)
         self.succeeds("make -q all")
 
+    def test_the_tables_of_one_slice(self):
+        self.write("t.pftrace", (DEMO / "trace.pftrace").read_bytes())
+        make = f"make -f {RECIPES}/rules.mk"
+        self.fails(f"{make} t.slice.tsv", b"", "SLICE=", status=2)
+        for name, command in ("slice", "sliceblame"), ("slicepower", "railblame"):
+            self.succeeds(f"{make} SLICE='RV OnLayout' t.{name}.tsv t.{name}.svg")
+            wanted = self.succeeds(f"{command} -s 'RV OnLayout' t.pftrace").stdout
+            self.assertEqual((self.folder / f"t.{name}.tsv").read_text(), wanted)
+
     def test_odd_names_stay_text(self):
         stem = "my `touch ran` it's"
         self.write(f"{stem}.pftrace", (DEMO / "trace.pftrace").read_bytes())
