@@ -70,9 +70,12 @@ static void import_once(StoredSource *stored)
     Kinds kinds = source->request.kinds;
     // Rows of every kind count for the bounds of the trace.
     bool needs_bounds = kinds & ONLY(META) || range_option_is_set(stored->options.range);
+    // With no other kind to go by, any loss is of interest.
+    bool needs_losses = (kinds & ~ONLY(META)) == ONLY(LOSS);
     *storage = (Storage){.name = source->name,
-                         .needed = needs_bounds ? ALL_KINDS : kinds,
-                         .needs_only_bounds = needs_bounds && !(kinds & ~BOUNDS_ARE_ENOUGH),
+                         .needed = needs_bounds || needs_losses ? ALL_KINDS : kinds,
+                         .needs_only_bounds =
+                             needs_bounds && !needs_losses && !(kinds & ~BOUNDS_ARE_ENOUGH),
                          .takes_counter = source->request.takes_counter,
                          .takes_track = source->request.takes_track,
                          .threads = stored->options.threads,

@@ -88,7 +88,7 @@ class ManualTest(ExampleTest):
             with self.subTest(source=source, example=example):
                 result = self.run_command(["bash", "-o", "pipefail", "-c", example], env=env)
                 statuses = [0]
-                statuses += [CLOSED_PIPE] * bool(re.search(r"\| head", example))
+                statuses += [CLOSED_PIPE] * bool(re.search(r"\| (head|tsvview -n)", example))
                 statuses += [CHECK_FAILED] * bool(re.search("tsvcheck|tsvcmp -c", example))
                 self.assertIn(result.status, statuses, result.stderr)
                 if not re.search(" > |-o |^(cp|mkdir) ", example):

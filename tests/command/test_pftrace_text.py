@@ -102,7 +102,8 @@ class SystraceTest(TraceTest):
     def test_a_switch_out_of_order_is_a_loss(self):
         self.check("loss,sched", "kind", EVENTS, "sched", "sched")
         late = f"  app-5 (5) [000] d..2  10.000440: sched_switch: {SLEEP} next_prio=120\n"
-        self.assertIn("switches_lost|1", self.cells("loss,sched", "name value", EVENTS + late))
+        for kinds in "loss,sched", "loss", "meta,loss":
+            self.assertIn("switches_lost|1", self.cells(kinds, "name value", EVENTS + late))
 
     def test_an_app_is_named_after_its_main_thread_where_nothing_lists_it(self):
         text = HEADER + "".join(

@@ -64,7 +64,7 @@ class RulesTest(NightTest):
     def test_each_plot_is_to_be_had_singly(self):
         self.write("open.systrace", LAUNCHES.read_bytes())
         labels = {
-            "t.power": "mW",
+            "t.power": "Power, in mW",
             "t.times": "budget",
             "t.worst": "RenderThread",
             "t.subsystems": "Display",
