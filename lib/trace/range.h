@@ -25,7 +25,8 @@ static inline void range_widen(Range *range, int64_t ts)
 
 static inline int64_t range_ns(Range range)
 {
-    return range.end - range.ts;
+    // One without an end, that starts before 0, would overflow.
+    return range.end == INT64_MAX && range.ts < 0 ? INT64_MAX : range.end - range.ts;
 }
 
 // What the two share, which may end before it starts.

@@ -7,6 +7,7 @@ from thread_tables import (
     call,
     chain_of_locks,
     deadlock,
+    ending,
     lock,
     monitor,
     played,
@@ -91,6 +92,13 @@ class SumTest(BlameTest):
         trace.add("slice", START + 3, None, UI, name="load")
         self.assertEqual(self.cells(LOAD, trace, "count time_ms"), ["1|2.000"])
         self.assertRegex(self.result.stderr, r"never ended are left out \(1 of")
+
+    def test_a_slice_from_before_the_clocks_zero_that_never_ended(self):
+        trace = played({UI: [5]}, start=-2)
+        trace.add("slice", -2, None, UI, name="load")
+        self.assertEqual(
+            self.cells(LOAD, ending(trace, 3), "time_ms slice_ts"), [f"5.000|{ns(-2)}"]
+        )
 
 
 class ChainTest(BlameTest):
