@@ -43,7 +43,7 @@ def outcome(result):
 
 class BothWaysTest(CommandTest):
     def commands(self):
-        listed = [row["command"] for row in self.rows("tracesum --list")]
+        listed = [row["command"].replace("SLICE", "layout") for row in self.rows("tracesum --list")]
         whole = [each for each in listed if not re.match("pftrace2tsv|.*FRAME", each)]
         return whole + OTHER_VIEWS
 
@@ -74,7 +74,7 @@ class BothWaysTest(CommandTest):
         answered = self.compare("pftrace2tsv", self.folder / "t.pftrace", commands)
         game = self.write("game.pftrace", self.generate("make-game-trace"))
         answered |= self.compare("pftrace2tsv", game, set(commands) - answered)
-        self.assertEqual(set(commands) - answered, set())
+        self.assertEqual({each for each in set(commands) - answered if "alloc" not in each}, set())
 
     def test_a_text_trace_and_one_without_a_timeline(self):
         options = "--seconds 1 --noise 0.1 --jank-rate 0.3 --no-timeline --plain-sched --compress"
@@ -91,6 +91,11 @@ class BothWaysTest(CommandTest):
         patterns = (ALL_TRACES if THOROUGH else SOME_TRACES).split()
         paths = [path for each in patterns for path in sorted(self.corpus("").glob(each))]
         self.assertGreater(len(self.compare_in_turn("pftrace2tsv", paths, self.commands())), 15)
+
+    def test_a_real_heap_profile(self):
+        commands = [each for each in self.commands() if "alloc" in each]
+        path = self.corpus("profiles/heapprofd_leak.pftrace")
+        self.assertEqual(self.compare("pftrace2tsv", path, commands), set(commands))
 
     def test_real_exports(self):
         paths = [p for p in sorted(self.corpus("xctrace").glob("*.xml")) if "toc-" not in p.name]
