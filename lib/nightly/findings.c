@@ -2,6 +2,7 @@
 
 #include "nightly/app.h"
 #include "nightly/headlines.h"
+#include "nightly/noise.h"
 #include "nightly/summaries.h"
 #include "tsv/writer.h"
 
@@ -84,43 +85,6 @@ static void add_zero_headline(ScenarioTable *both, const NightlyJob *job, const 
     runset_finish(&both->set);
 }
 
-static bool has_measure(const ScenarioTable *both, const char *measure)
-{
-    return intern_find(&both->layout.measures, text_of(measure)) != INTERN_ABSENT;
-}
-
-// Each more headline is a chance to fail by chance. So hitches count only without the frame times,
-// which tell the same with less noise, and their time only without their rate.
-static bool is_redundant(const ScenarioTable *both, const Figure *figure)
-{
-    Text measure = text_of(figure->measure);
-    return (text_starts_with(measure, "hitch_") && has_measure(both, "cpu_p50_ms")) ||
-           (text_is(measure, "hitch_ms") && has_measure(both, "hitch_ms_per_s"));
-}
-
-// A size that is polled at long intervals, or a launch of some other app, is in a few runs only.
-static bool is_stray(const ScenarioTable *both, const Figure *figure, const Change *change,
-                     const char *app)
-{
-    const size_t *all = both->set.run_counts;
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        if (change->runs[side] > 0 && change->runs[side] >= all[side])
-            return false;
-    return change->verdict > CHANGE_SAME &&
-           (strcmp(figure->table, "memory") == 0 ||
-            (strcmp(figure->table, "start") == 0 && !headlines_is_of_app(figure->name, app)));
-}
-
-static bool is_headline(const NightlyJob *job, const ScenarioTable *both, const Finding *finding,
-                        AppGuess apps)
-{
-    const Figure *figure = &finding->figure;
-    if (is_redundant(both, figure) || is_stray(both, figure, &finding->change, apps.app))
-        return headlines_name(job, figure);
-    return headlines_include(job, figure, apps.app) ||
-           (apps.busiest && headlines_include(job, figure, apps.busiest));
-}
-
 static void compare_table(Findings *findings, NightlyJob *job, ScenarioTable *both, AppGuess apps)
 {
     findings_fill(both, job, NULL);
@@ -131,7 +95,12 @@ static void compare_table(Findings *findings, NightlyJob *job, ScenarioTable *bo
         Figure figure = {both->table, job_keep(job, intern_text(&both->set.keys, change->key)),
                          job_keep(job, intern_text(&both->layout.measures, change->measure)), NAN};
         Finding finding = {both->scenario, figure, *change, false};
-        finding.is_headline = is_headline(job, both, &finding, apps);
+        bool is_usual = headlines_include(job, &figure, apps.app) ||
+                        (apps.busiest && headlines_include(job, &figure, apps.busiest));
+        finding.is_headline = is_usual && (!noise_rules_out(job, both, &finding, apps) ||
+                                           headlines_name(job, &figure));
+        if (noise_covers_change(&finding))
+            finding.change.verdict = CHANGE_SAME;
         ARRAY_PUSH(findings, finding);
     }
     free(changes.items);

@@ -81,6 +81,33 @@ class ExplanationTest(CommandTest):
         rows = self.compare(frames(4, 1), frames(3.9, 1.1))
         self.assertEqual(cells(rows, "cpu_p50_ms", "verdict slice"), [("same", "")])
 
+    def test_a_launched_app_and_a_busier_one_are_both_judged(self):
+        def both(frames):
+            def make(_):
+                trace = Systrace().launch().scroll(("bind", 4), frames=frames)
+                return trace.scroll(("bind", 4), process="com.feed", pid=5000, frames=30)
+
+            return make
+
+        for frames, apps in ((18, ["com.feed"]), (19, ["com.feed", APP])):  # and the launch's one
+            rows = self.compare(both(frames), both(frames), runs=1)
+            self.assertEqual([name for (name,) in cells(rows, "cpu_p50_ms", "name")], apps)
+
+    def test_peak_memory_and_the_java_heaps_least_change(self):
+        def heap(mib):
+            def make(noise):
+                trace = scrolling(4)(noise)
+                trace.mark(1200, 4000, f"C|4000|Heap size (KB)|{mib * 1024}")
+                return trace
+
+            return make
+
+        for mib, verdict in ((114, "same"), (116, "worse")):
+            rows = self.compare(heap(100), heap(mib), runs=4)
+            self.assertEqual(
+                cells(rows, "peak_mib", "old new verdict"), [("100", f"{mib}", verdict)]
+            )
+
     def test_a_leak_is_named_by_its_function(self):
         self.write("old.pftrace", heap_trace(2**20))
         self.write("new.pftrace", heap_trace(4 * 2**20))
