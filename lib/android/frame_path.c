@@ -177,12 +177,16 @@ void frame_path_find(Window *window, Timeline *timeline, const Frame *frame, Fra
 {
     Range range = frame_window(frame);
     if (frame->is_surface) {
+        Range drawing = {range.ts, MIN(frame->draw.end, range.end)};
         window_of_thread(window, frame->render_thread, range);
         window->path.count = 0;
         window->open_ts = range.ts;
         window->has_buffers = context.is_steady;
         waker_path_add(window, timeline,
-                       (WakerSearch){frame->render_thread, range, FRAME_RENDER, FRAME_UI, true});
+                       (WakerSearch){frame->render_thread, drawing, FRAME_RENDER, FRAME_UI, true});
+        if (drawing.end < range.end)
+            ARRAY_PUSH(&window->path,
+                       (Segment){FRAME_GPU, 0, NULL, {drawing.end, range.end}, true, CAUSE_GPU});
         return;
     }
     // Graphics drivers start helpers that inherit the name, so the busiest one is the real one.

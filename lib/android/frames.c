@@ -387,9 +387,11 @@ static void hand_over(FrameBuilder *frames, size_t at)
     bool has_any_slices = range_overlap_ns(frames->timeline->thread_slices, frame->range) > 0;
     frame->has_view = frames->has_view && has_any_slices;
     frame->has_gfx = frames->has_gfx && has_any_slices;
+    if (frame->is_surface)
+        surfaces_add_gpu_wait(frames->timeline, frame);
     if (frame->is_counted)
         present_count_skipped(&frames->layers, frames->timeline, frame);
-    frame->is_late |= frame->is_surface && frame->skipped > 0 && frame->overrun_ns > 0;
+    frame->is_late |= frame->is_surface && frame->skipped > 0;
     frames->counts.counted += frame->is_counted;
     frames->counts.unjudged += frame->is_counted && frame->is_estimate && !frame->has_budget;
     frames->handler(frames->context, frame);

@@ -47,6 +47,11 @@ static void explain_type(const Sentence *sentence, const JudgedFrame *late)
         evidence_say(sentence, "SurfaceFlinger mispredicted when the display would refresh");
     } else if (verdict->cause == CAUSE_KNOCK_ON) {
         evidence_say(sentence, "The frame was dropped");
+    } else if (frame->is_surface) {
+        evidence_say(sentence,
+                     frame->gpu_waiter
+                         ? "SurfaceFlinger took the buffer late, and the trace does not say why"
+                         : "SurfaceFlinger took the buffer late, or the GPU was still drawing it");
     } else {
         evidence_say_name(sentence, "The frame timeline says '", buffer_text(&frame->type_names),
                           "' and gives no reason");
@@ -123,7 +128,8 @@ static void explain_excess(const Sentence *sentence, const JudgedFrame *late)
     if (verdict_slice(verdict))
         say_slice(sentence);
     else if (verdict->phase == FRAME_GPU)
-        evidence_say(sentence, "After RenderThread was done, the GPU");
+        evidence_say(sentence, late->frame.is_surface ? "After the buffer was queued, the GPU"
+                                                      : "After RenderThread was done, the GPU");
     else
         say_thread(sentence, &late->frame);
     evidence_say_time(sentence, verdict->phase == FRAME_BEFORE ? " of that" : "");

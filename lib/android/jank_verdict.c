@@ -30,7 +30,7 @@ static bool own_work_overran(const Frame *frame)
 
 static bool is_own_fault(const Frame *frame)
 {
-    if (frame->is_cut)
+    if (frame->is_cut || (frame->is_surface && frame->overrun_ns <= 0))
         return false;
     if (frame->is_estimate || frame->types & (JANK_TYPE_APP | JANK_TYPE_RESYNCED))
         return true;
@@ -85,7 +85,7 @@ static void judge_by_type(JudgedFrame *late)
     } else if (late->frame.types & JANK_TYPE_DROPPED) {
         late->side = SIDE_OF_APP;
         late->verdict.cause = late->follows_late ? CAUSE_KNOCK_ON : CAUSE_UNKNOWN;
-    } else if (late->frame.has_budget) {
+    } else if (late->frame.has_budget && !late->frame.is_surface) {
         late->side = late->frame.overrun_ns > 0 ? SIDE_OF_APP : SIDE_OF_COMPOSITOR;
     }
 }

@@ -10,6 +10,9 @@ enum { FEWEST_BUFFERS = 4 };
 // Without thread states, a longer time between two buffers is taken for a pause.
 #define LONGEST_STALL (250 * NS_PER_MS)
 
+// How far the start of a wait for the GPU may lie from the end of its queueBuffer.
+#define GPU_WAIT_SLACK (1 * NS_PER_MS)
+
 // A frame that starts as the one before it ends has no deadline of its own, and may take this many
 // budgets. With its waits for a free buffer, any frame may take the second figure.
 #define MOST_BUDGETS_IN_A_ROW 1.25
@@ -129,6 +132,23 @@ bool surfaces_next_frame(Surfaces *surfaces, Thread *thread, int64_t ts, Ticks v
         ((double)frame->cpu_ns > budget * (range.ts == gap.ts ? MOST_BUDGETS_IN_A_ROW : 1) ||
          (double)range_ns(range) > budget * MOST_BUDGETS_WITH_WAITS);
     return true;
+}
+
+// The wait starts as the buffer is queued or, if the one before still goes on, after that.
+void surfaces_add_gpu_wait(Timeline *timeline, Frame *frame)
+{
+    Thread *waiter = frame->gpu_waiter;
+    int64_t queued_ts = frame->draw.end;
+    size_t at = waiter ? thread_slice_from(timeline, waiter, queued_ts - GPU_WAIT_SLACK) : 0;
+    if (!waiter || at == waiter->slices.count)
+        return;
+    int64_t free_ts = at > 0 ? thread_slice(timeline, waiter, at - 1).range.end : queued_ts;
+    Range wait = thread_slice(timeline, waiter, at).range;
+    if (wait.ts - GPU_WAIT_SLACK > MAX(queued_ts, free_ts) || wait.end <= queued_ts ||
+        wait.end > frame->range.ts + FRAME_LONGEST_WINDOW)
+        return;
+    frame->overrun_ns += wait.end - queued_ts;
+    frame->range.end = wait.end;
 }
 
 void surfaces_free(Surfaces *surfaces)

@@ -32,6 +32,9 @@ bool surfaces_next_frame(Surfaces *surfaces, Thread *thread, int64_t ts, Ticks v
 void surfaces_add_queue(Surfaces *surfaces, Thread *thread, const Slice *queue);
 void surfaces_add_draw_frame(Surfaces *surfaces, Thread *thread);
 
+// Makes the frame last until the GPU has drawn it, if its gpu_waiter shows when that was.
+void surfaces_add_gpu_wait(Timeline *timeline, Frame *frame);
+
 void surfaces_free(Surfaces *surfaces);
 
 #endif

@@ -46,15 +46,15 @@ class PhoneTraitTest(CommandTest):
         self.assertEqual(seen, [row["frame"] for row in key if row["visible"] == "1"])
 
     def test_a_surface_view(self):
-        faults = f"--causes {THREAD_CAUSES} --jank-rate 0.3 --overshoot 1.5"
+        faults = f"--causes {THREAD_CAUSES},gpu --jank-rate 0.3"
         key = self.simulate(f"--surface-view --seconds 3 {faults}")
         planted = [row for row in key if row["phase"]]
         self.assertGreater(len(planted), 12)
         rows = self.rows("jankblame --visible t.pftrace")
         for row, fault in zip(rows, planted, strict=True):
             end = int(row["ts"]) + float(row["dur_ms"]) * 1e6
-            self.assertAlmostEqual(end, int(fault["frame"]), delta=2000)
-            for column in ("thread", "slice", "cause", "culprit"):
+            self.assertTrue(int(row["ts"]) < int(fault["frame"]) < end, fault)
+            for column in ("slice", "cause", "culprit") + ("thread",) * (row["cause"] != "gpu"):
                 self.assertEqual(row[column], fault[column], fault)
 
     def test_a_smooth_scroll_has_no_visible_jank(self):
