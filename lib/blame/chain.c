@@ -99,7 +99,11 @@ void chain_append(Buffer *out, Engine *engine, const Share *share)
             buffer_append(out, is_circle ? TEXT(CHAIN_CIRCLE) : TEXT(CHAIN_CUT));
             return;
         }
+        bool is_collector = hop.key.cause == CAUSE_GC;
         hop = largest_share(engine, hop.largest.thread,
                             longest_stop(engine->timeline, hop.thread, hop.range));
+        // That it collects has just been said.
+        if (is_collector && hop.key.cause == CAUSE_GC && hop.state == STATE_RUNNING)
+            hop.key.cause = CAUSE_COMPUTE;
     }
 }

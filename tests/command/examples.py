@@ -27,6 +27,8 @@ class ExampleTest(CommandTest):
         shutil.copytree(FIXTURES / "examples", self.folder)
         for name in SAMPLES:
             shutil.copy(DEMO / name, self.folder)
+        for name in ("old", "new"):
+            shutil.copytree(DEMO / name, self.folder / name)
         self.write("game.pftrace", self.generate("make-game-trace"))
         self.write("leak.pftrace", heap_trace(4096, 8192))
         self.write("fixed.pftrace", heap_trace(4096, 0))

@@ -20,18 +20,22 @@ class DemoTest(NightTest):
         self.assertIn(section, self.read("build/demo/report/index.html"))
 
     def test_the_samples_show_each_job_and_the_planted_slowdown(self):
-        tables = [r"cpu\.little +CPU", "disk-io +PostHolder.bind", "F32 Utilization +16 "]
-        self.shows([*tables, "worse: feed, total, cpu_mw"], "Hot functions")
-        self.assertLess(sum(path.stat().st_size for path in DEMO.iterdir()), 2_000_000)
+        tables = [r"cpu\.big +CPU", r"disk-io\n +evidence: PostHolder.bind", "F32 Utilization +16 "]
+        self.shows(
+            [*tables, "worse +BlurHeader.onDraw", "worse: feed, total, cpu_mw"], "Hot functions"
+        )
+        self.assertLess(sum(path.stat().st_size for path in DEMO.rglob("*")), 2_000_000)
 
     def test_a_trace_of_ones_own(self):
         self.write("my $trace", (DEMO / "trace.pftrace").read_bytes())
-        patterns = ["disk-io +PostHolder.bind", "Not in this file:\n  startsum: "]
+        patterns = [r"disk-io\n +evidence: PostHolder.bind", "Not in this file:\n  startsum: "]
         self.shows(patterns, "Causes of jank", "my $trace")
 
     def test_exports_of_ones_own(self):
         self.shows(["F32 Utilization"], "F32 Utilization", DEMO / "gpu-counter-value.xml")
         self.shows([r"\| stacksum"], "Hot functions", DEMO / "time-profile.xml")
+        self.generate("make-ios-run", "ios")
+        self.shows([r"\$ startblame", "time_ms"], "ttid_ms", "ios.life-cycle-period.xml")
 
     def test_an_export_that_no_summary_reads_is_shown_as_it_is(self):
         result = self.demo(FIXTURES / "examples" / "app.trace" / "syscall.xml")

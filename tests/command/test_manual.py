@@ -100,6 +100,15 @@ class ManualTest(ExampleTest):
         self.assertTrue(examples)
         self.run_examples("README.md", examples)
 
+    def test_the_readme_shows_what_its_commands_print(self):
+        self.lay_out_examples()
+        shown = re.findall(
+            r"```console\n\$ (.*?)\n(.*?)```", (ROOT / "README.md").read_text(), re.S
+        )
+        self.assertEqual(len(shown), 3)
+        for command, output in shown:
+            self.assertEqual(self.succeeds(command).stdout, output)
+
     def test_the_examples_of_the_pages(self):
         self.program("gnuplot")
         for page in PAGES:
