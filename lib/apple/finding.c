@@ -11,11 +11,11 @@ Hotspot finding_hotspot(const ThreadActivity *activity, Cause cause)
     return cause == CAUSE_SLEEP ? activity->waiting : activity->running;
 }
 
-Finding finding_reach(const ThreadActivity *activity, int64_t needed_ns)
+ThreadFinding finding_reach(const ThreadActivity *activity, int64_t needed_ns)
 {
     const int64_t *ns = activity->ns;
     if (needed_ns == 0 || activity_is_unknown(activity))
-        return (Finding){CAUSE_UNKNOWN, NAN, HOTSPOT_NONE};
+        return (ThreadFinding){CAUSE_UNKNOWN, NAN, HOTSPOT_NONE};
     Cause cause = ns[CAUSE_CONTENTION] > ns[CAUSE_COMPUTE] ? CAUSE_CONTENTION : CAUSE_COMPUTE;
     int64_t cause_ns = MIN(ns[cause], needed_ns);
     int64_t sleep_ns = MIN(ns[CAUSE_SLEEP], needed_ns - ns[CAUSE_COMPUTE] - ns[CAUSE_CONTENTION]);
@@ -23,8 +23,8 @@ Finding finding_reach(const ThreadActivity *activity, int64_t needed_ns)
         cause = CAUSE_SLEEP;
         cause_ns = sleep_ns;
     }
-    return (Finding){cause, 100 * (double)cause_ns / (double)needed_ns,
-                     finding_hotspot(activity, cause)};
+    return (ThreadFinding){cause, 100 * (double)cause_ns / (double)needed_ns,
+                           finding_hotspot(activity, cause)};
 }
 
 static void say_hotspot(Buffer *out, const char *samples, const Hotspot *hotspot)
@@ -44,7 +44,7 @@ static double ms(int64_t ns)
     return (double)ns / NS_PER_MS;
 }
 
-static const char *summary_of(const ThreadActivity *activity, const Finding *finding)
+static const char *summary_of(const ThreadActivity *activity, const ThreadFinding *finding)
 {
     if (finding->cause == CAUSE_COMPUTE)
         return finding->explained_pct >= BUSY_PCT ? " was busy: it" : " was mostly busy: it";
@@ -55,7 +55,7 @@ static const char *summary_of(const ThreadActivity *activity, const Finding *fin
     return finding->cause == CAUSE_CONTENTION ? " was kept from the cores: it" : "";
 }
 
-void finding_say(Buffer *out, const ThreadActivity *activity, const Finding *finding)
+void finding_say(Buffer *out, const ThreadActivity *activity, const ThreadFinding *finding)
 {
     const int64_t *ns = activity->ns;
     Text thread = activity->thread.size ? activity->thread : TEXT("The thread");

@@ -6,7 +6,7 @@
 
 static void put_hang(const AppleHang *hang, const ThreadActivity *activity)
 {
-    Finding finding = finding_reach(activity, range_ns(hang->range));
+    ThreadFinding finding = finding_reach(activity, range_ns(hang->range));
     Buffer cell = {0};
     tsv_put_int(hang->range.ts);
     tsv_put_ms(range_ns(hang->range));

@@ -13,7 +13,7 @@ typedef struct {
     const Hitch *hitch;
     const AppleHang *hang;          // or NULL
     const ThreadActivity *activity; // NULL if the app had no part in it
-    Finding finding;
+    ThreadFinding finding;
 } BlamedHitch;
 
 typedef struct {
@@ -82,17 +82,18 @@ static void add_activity(Activities *activities, const Hitch *hitch, const Apple
 
 // Outside a hang, a thread that did not run may have been idle. It was at work for at least the
 // length of the hitch, if it made the frame late.
-static Finding judge(const BlamedHitch *blamed)
+static ThreadFinding judge(const BlamedHitch *blamed)
 {
     const ThreadActivity *activity = blamed->activity;
     if (blamed->hang)
         return finding_reach(activity, activity->total_ns);
-    Finding finding = finding_reach(activity, range_ns(blamed->hitch->range));
+    ThreadFinding finding = finding_reach(activity, range_ns(blamed->hitch->range));
     bool is_sure =
         finding.cause != CAUSE_SLEEP &&
         (finding.explained_pct >= 100 || activity->ns[finding.cause] * 2 >= activity->total_ns);
-    return is_sure || suspects_app(blamed->hitch) ? finding
-                                                  : (Finding){CAUSE_UNKNOWN, NAN, HOTSPOT_NONE};
+    return is_sure || suspects_app(blamed->hitch)
+               ? finding
+               : (ThreadFinding){CAUSE_UNKNOWN, NAN, HOTSPOT_NONE};
 }
 
 static void blame_hitches(HitchBlame *blame, InstrumentsTables tables, const char *process)
@@ -153,7 +154,7 @@ static void explain(Buffer *out, const BlamedHitch *blamed)
 static void put_hitch(const BlamedHitch *blamed, AppleProcess process)
 {
     const Hitch *hitch = blamed->hitch;
-    const Finding *finding = &blamed->finding;
+    const ThreadFinding *finding = &blamed->finding;
     bool has_begin = hitch->begin_ts != ROW_NONE;
     bool is_apps = blamed->activity &&
                    (finding->cause != CAUSE_UNKNOWN || blamed->hang || suspects_app(hitch));
