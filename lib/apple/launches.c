@@ -3,7 +3,13 @@
 // Instruments ends a period this long before the next begins.
 enum { SEAM_NS = 1 };
 
-typedef enum { STAGE_INITIALIZING, STAGE_LAUNCHING, STAGE_FOREGROUND, STAGE_OTHER } LifeStage;
+typedef enum {
+    STAGE_INITIALIZING,
+    STAGE_LAUNCHING,
+    STAGE_FOREGROUND,
+    STAGE_BACKGROUND,
+    STAGE_OTHER
+} LifeStage;
 
 typedef struct {
     LaunchPeriod period;
@@ -16,7 +22,7 @@ typedef ARRAY(PeriodRow) PeriodRows;
 // Takes the stage off a period such as "Launching - UIKit Initialization".
 static LifeStage take_stage(Text *period)
 {
-    static const char *const names[] = {"Initializing", "Launching", "Foreground"};
+    static const char *const names[] = {"Initializing", "Launching", "Foreground", "Background"};
     LifeStage stage = 0;
     while (stage < STAGE_OTHER && !text_skip(period, names[stage]))
         stage++;
@@ -45,7 +51,9 @@ static PeriodRows read_rows(AppleRecording *recording)
     while (cursor_next(&row)) {
         Text phase = cursor_keep(&row, period);
         LifeStage stage = take_stage(&phase);
-        Range range = stage < STAGE_FOREGROUND ? cursor_range(&row) : (Range){row.ts, row.ts};
+        Range range = stage < STAGE_FOREGROUND
+                          ? cursor_range(&row)
+                          : (Range){row.ts, row.ts + MAX(cursor_ns(&row, row.at.dur), 0)};
         ARRAY_PUSH(&rows, (PeriodRow){{range, phase, false}, row.process, stage});
     }
     ARRAY_SORT(&rows, earliest_first);
@@ -71,7 +79,7 @@ static void add_row(AppleLaunch *launch, const PeriodRow *row)
     launch->is_cold |= row->stage == STAGE_INITIALIZING;
     if (row->stage == STAGE_FOREGROUND && launch->foreground_ts == ROW_NONE)
         launch->foreground_ts = row->period.range.ts;
-    if (row->stage < STAGE_FOREGROUND && launch->foreground_ts == ROW_NONE)
+    if (launch->foreground_ts == ROW_NONE)
         add_period(launch, row->period);
 }
 
@@ -81,6 +89,7 @@ AppleLaunches apple_launches_read(AppleRecording *recording, const char *process
     Selector processes = recording_choose(recording, process);
     AppleLaunches launches = {0};
     Map of_pid = {0};
+    const PeriodRow *unknown = NULL;
     for (const PeriodRow *row = rows.items; row < rows.items + rows.count; row++) {
         if (!apple_is_chosen(&processes, row->process))
             continue;
@@ -91,6 +100,8 @@ AppleLaunches apple_launches_read(AppleRecording *recording, const char *process
                                                 .foreground_ts = ROW_NONE});
         if (map_get(&of_pid, pid) < launches.count)
             add_row(&launches.items[map_get(&of_pid, pid)], row);
+        else if (row->stage == STAGE_OTHER && !unknown)
+            unknown = row;
     }
     for (AppleLaunch *launch = launches.items; launch < launches.items + launches.count; launch++)
         while (launch->periods.count && ARRAY_LAST(&launch->periods)->range.end > launch->frame_ts)
@@ -99,6 +110,9 @@ AppleLaunches apple_launches_read(AppleRecording *recording, const char *process
     if (launches.count == 0)
         instruments_fail_unrecorded(recording->file, INSTRUMENTS_PERIODS,
                                     "there is no launch, so the app was running already");
+    if (unknown)
+        warning("the period '%.*s' comes before the launch, and is not counted",
+                TEXT_ARGS(unknown->period.phase));
     map_free(&of_pid);
     free(rows.items);
     return launches;

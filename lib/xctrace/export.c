@@ -218,6 +218,8 @@ static size_t produce(Input *table, char *bytes, size_t size)
 static void release(Input *table)
 {
     Export *export = (Export *)table;
+    if (export->reader)
+        xml_close(export->reader);
     free(export->flat.items);
     schemaless_free(&export->schemaless);
     fields_free(&export->fields);

@@ -240,6 +240,10 @@ void sax_finish(Sax *sax, Text last_bytes, bool is_behind)
                  "the XML is cut short: it ends before </%s>; export it again, since xctrace "
                  "sometimes dies",
                  sax->client->root);
+}
+
+void sax_free(Sax *sax)
+{
     xmlFreeDoc(sax->parser->myDoc);
     xmlFreeParserCtxt(sax->parser);
     buffer_free(&sax->text);

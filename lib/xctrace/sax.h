@@ -27,8 +27,10 @@ void sax_move_to_line(Sax *sax, uint64_t line);
 
 _Noreturn void sax_fail(const Sax *sax, const char *format, ...) PRINTF_LIKE(2);
 
-// Parses the bytes after the last tag, fails unless the document is whole, and frees the parser.
+// Parses the bytes after the last tag, and fails unless the document is whole.
 // `is_behind` says that it has not yet come to the last tag that it was given.
 void sax_finish(Sax *sax, Text last_bytes, bool is_behind);
+
+void sax_free(Sax *sax);
 
 #endif

@@ -209,7 +209,8 @@ static void write_run(void *context, const Element *run)
     take_run(toc, run);
     if (toc->has_header && !had_header)
         tsv_begin();
-    tsv_write_bytes(buffer_text(&toc->lines));
+    if (toc->has_header)
+        tsv_write_bytes(buffer_text(&toc->lines));
     toc->lines.size = 0;
 }
 

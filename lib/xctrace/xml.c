@@ -155,9 +155,15 @@ bool xml_step(XmlReader *reader)
     if ((reader->is_scanning && scan_record(reader)) || parse_piece(reader))
         return true;
     sax_finish(reader->sax, reader->unread, unparsed_events(reader) > 0);
+    xml_close(reader);
+    return false;
+}
+
+void xml_close(XmlReader *reader)
+{
+    sax_free(reader->sax);
     scanner_free(&reader->scanner);
     buffer_free(&reader->window);
     buffer_free(&reader->respelled);
     free(reader);
-    return false;
 }

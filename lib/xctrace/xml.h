@@ -13,4 +13,7 @@ XmlReader *xml_open(Input *input, const XmlClient *client, Record *record);
 // Reads a record or less. At the end of the document it frees the reader, and returns false.
 bool xml_step(XmlReader *reader);
 
+// For a document that is not read to its end.
+void xml_close(XmlReader *reader);
+
 #endif

@@ -90,6 +90,17 @@ class AnswersTest(CommandTest):
             + ["20.000 UIKit Initialization", "10.000 (gap)"],
         )
 
+    def test_a_period_of_an_unknown_stage_is_not_dropped_in_silence(self):
+        text = periods(
+            (0, 10, "Prewarming"),
+            (10, 10, "Launching - UIKit Initialization"),
+            (20, 20, "Restoring"),
+            (40, 5, "Launching - Initial Frame Rendering"),
+        )
+        result = self.succeeds("startblame -g phase", text)
+        self.assertEqual(cells(result.rows, "time_ms phase")[0], "20.000 Restoring")
+        self.assertIn("'Prewarming' comes before the launch", result.stderr)
+
     def test_a_hitch_of_two_processes_counts_once(self):
         text = hitches(
             (S, 50 * MS, "backboardd", 3, 1, 1),

@@ -1,7 +1,9 @@
 #include "sandbox.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <getopt.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +19,8 @@ void *sandbox_realloc(void *block, size_t size);
 void sandbox_free(void *block);
 _Noreturn void sandbox_exit(int status);
 size_t sandbox_keep_zstd_window(ZSTD_DCtx *context, ZSTD_dParameter parameter, int value);
+int sandbox_refuse_thread(const pthread_t *thread, const pthread_attr_t *attributes,
+                          void *(*run)(void *), void *context);
 
 static jmp_buf failure;
 static int status_of_run;
@@ -69,6 +73,14 @@ size_t sandbox_keep_zstd_window(ZSTD_DCtx *context, ZSTD_dParameter parameter, i
 {
     (void)context, (void)parameter, (void)value;
     return 0;
+}
+
+// A thread would outlive a failure. A pool without any does its jobs itself.
+int sandbox_refuse_thread(const pthread_t *thread, const pthread_attr_t *attributes,
+                          void *(*run)(void *), void *context)
+{
+    (void)thread, (void)attributes, (void)run, (void)context;
+    return EAGAIN;
 }
 
 // Makes the descriptor a file that holds the bytes.
