@@ -80,6 +80,8 @@ int main(int argc, char **argv)
     operands_load(&job, operands, old_count, scenarios);
     app_unify_names(&job);
     int status = write_result(&job, wants_markdown);
+    free((void *)scenarios.items);
+    free((void *)chosen->slices.items);
     job_free(&job);
     return checks || job.options.is_strict ? status : STATUS_DONE;
 }

@@ -100,5 +100,6 @@ int main(int argc, char **argv)
     tracesum_publish(&run, run.name);
     int status = write_log(&run);
     tracesum_close(&run);
+    free((void *)run.slices.items);
     return status;
 }

@@ -4,6 +4,8 @@
 #include "nightly/summaries.h"
 #include "table/choice.h"
 
+enum { LEAST_FRAMES = 10 };
+
 typedef struct {
     const char *key; // the process
     bool is_on[SIDE_COUNT];
@@ -38,9 +40,10 @@ static AppCandidates find_candidates(NightlyJob *job, const char *scenario)
 // These draw or start beside any app. One is the app only if there is no other.
 static bool is_system(const char *process)
 {
-    static const char *const globs[] = {
-        "system_server",  "/system/*",  "*surfaceflinger", "*.systemui*",     "*.sysui*",
-        "*.inputmethod*", "*.launcher", "*.launcher[0-9]", "*.nexuslauncher", "com.miui.home"};
+    static const char *const globs[] = {"system_server", "/system/*",       "*surfaceflinger",
+                                        "*.systemui*",   "*.sysui*",        "*.inputmethod*",
+                                        "*.launcher",    "*.launcher[0-9]", "*.nexuslauncher",
+                                        "com.miui.home", "*wallpaper*"};
     for (size_t i = 0; i < COUNT_OF(globs); i++)
         if (choice_matches(text_of(globs[i]), text_of(process)))
             return true;
@@ -52,11 +55,19 @@ static double on_either_side(const double *values)
     return fmax(values[SIDE_OLD], values[SIDE_NEW]);
 }
 
+// A process that was not launched and hardly draws is a bystander, as when a launcher is under
+// test.
+static bool is_app_like(const AppCandidate *candidate)
+{
+    return on_either_side(candidate->launches) > 0.5 ||
+           on_either_side(candidate->frames) >= LEAST_FRAMES;
+}
+
 static bool is_likelier(const AppCandidate *a, const AppCandidate *b, bool counts_launches)
 {
     int order = COMPARE(a->is_on[SIDE_OLD], b->is_on[SIDE_OLD]);
     if (order == 0)
-        order = COMPARE(is_system(b->key), is_system(a->key));
+        order = COMPARE(!is_system(a->key) && is_app_like(a), !is_system(b->key) && is_app_like(b));
     if (order == 0 && counts_launches)
         order = COMPARE(on_either_side(a->launches) > 0.5, on_either_side(b->launches) > 0.5);
     return (order ? order : COMPARE(on_either_side(a->frames), on_either_side(b->frames))) > 0;

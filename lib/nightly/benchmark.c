@@ -9,8 +9,15 @@
 // The library frees a tree by recursion, and Macrobenchmark nests 7 deep.
 enum { MAX_MEBIBYTES = 256, MAX_DEPTH = 64, READ_SIZE = 1 << 16 };
 
+// The runs that there were before any JSON was read, by their build and their name up to the date.
+typedef struct {
+    Intern keys;
+    ARRAY(size_t) positions;
+} KnownRuns;
+
 typedef struct {
     NightlyJob *job;
+    const KnownRuns *known;
     const BenchmarkFile *file;
     const char *scenario;
     ARRAY(size_t) runs; // by iteration, their positions in the job
@@ -31,18 +38,32 @@ static void drop_stored_figures(Run *run, const char *table)
 }
 
 // A trace is named SCENARIO_iter003_DATE.
+static KnownRuns find_known_runs(NightlyJob *job)
+{
+    KnownRuns known = {0};
+    for (size_t i = 0; i < job->runs.count; i++) {
+        const Run *run = &job->runs.items[i];
+        const char *date = strrchr(run->name, '_');
+        if (!date)
+            continue;
+        const char *key[] = {run->build,
+                             job_keep(job, (Text){run->name, (size_t)(date - run->name)})};
+        uint32_t id = intern_add(&known.keys, BYTES_OF(key));
+        *ARRAY_AT(&known.positions, id) = i;
+    }
+    return known;
+}
+
 static Run *find_run(const Benchmark *benchmark, size_t iteration)
 {
     NightlyJob *job = benchmark->job;
     const BenchmarkFile *file = benchmark->file;
     const char *name =
         job_format(job, "%s%s_iter%03zu", file->folder, benchmark->scenario, iteration);
-    for (Run *run = job->runs.items; run < job->runs.items + job->runs.count; run++) {
-        Text rest = text_of(run->name);
-        if (run->build == file->build && text_skip(&rest, name) &&
-            (rest.size == 0 || rest.data[0] == '_'))
-            return run;
-    }
+    const char *key[] = {file->build, name};
+    uint32_t id = intern_find(&benchmark->known->keys, BYTES_OF(key));
+    if (id < benchmark->known->positions.count)
+        return &job->runs.items[benchmark->known->positions.items[id]];
     return job_run(job, file->build, name,
                    job_format(job, "%s%s", file->device, benchmark->scenario));
 }
@@ -107,7 +128,8 @@ static void add_metrics(Benchmark *benchmark, yajl_val metrics)
     buffer_free(&name);
 }
 
-static void add_benchmark(NightlyJob *job, const BenchmarkFile *file, yajl_val object)
+static void add_benchmark(NightlyJob *job, const KnownRuns *known, const BenchmarkFile *file,
+                          yajl_val object)
 {
     yajl_val name = member(object, "name", yajl_t_string);
     yajl_val class = member(object, "className", yajl_t_string);
@@ -117,7 +139,7 @@ static void add_benchmark(NightlyJob *job, const BenchmarkFile *file, yajl_val o
             file->path);
     const char *dot = strrchr(class->u.string, '.');
     Benchmark benchmark = {
-        job, file,
+        job, known, file,
         .scenario = job_format(job, "%s_%s", dot ? dot + 1 : class->u.string, name->u.string)};
     add_metrics(&benchmark, member(object, "metrics", yajl_t_object));
     add_metrics(&benchmark, member(object, "sampledMetrics", yajl_t_object));
@@ -159,8 +181,18 @@ static yajl_val parse(const char *path)
     return root;
 }
 
+bool benchmark_is_in(const char *path)
+{
+    Input *input = input_open(path);
+    Text head = text_head(input_peek(input, READ_SIZE), READ_SIZE);
+    bool is_in = text_contains(head, "\"benchmarks\"") && text_contains(head, "\"className\"");
+    input_close(input);
+    return is_in;
+}
+
 void benchmark_read_all(NightlyJob *job)
 {
+    KnownRuns known = find_known_runs(job);
     for (size_t i = 0; i < job->benchmarks.count; i++) {
         const BenchmarkFile *file = &job->benchmarks.items[i];
         yajl_val root = parse(file->path);
@@ -169,7 +201,9 @@ void benchmark_read_all(NightlyJob *job)
             fail("%s: there is no list of benchmarks; give the file as Macrobenchmark wrote it",
                  file->path);
         for (size_t j = 0; j < benchmarks->u.array.len; j++)
-            add_benchmark(job, file, benchmarks->u.array.values[j]);
+            add_benchmark(job, &known, file, benchmarks->u.array.values[j]);
         yajl_tree_free(root);
     }
+    intern_free(&known.keys);
+    free(known.positions.items);
 }

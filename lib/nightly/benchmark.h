@@ -7,6 +7,9 @@
 
 #define BENCHMARK_SUFFIX "benchmarkData.json"
 
+// Whether a JSON file of another name is one.
+bool benchmark_is_in(const char *path);
+
 // Reads the files that the scan found. An iteration joins the run of its trace, if there is one.
 // Before job_sort.
 void benchmark_read_all(NightlyJob *job);

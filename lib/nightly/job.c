@@ -75,13 +75,23 @@ static int by_name(const void *left, const void *right)
     return order_of(*(const char *const *)left, *(const char *const *)right);
 }
 
+static int by_build(const Run *a, const Run *b)
+{
+    return COMPARE(a->build_position, b->build_position);
+}
+
+static int by_scenario(const Run *a, const Run *b)
+{
+    return order_of(a->scenario, b->scenario);
+}
+
 static int by_build_scenario_and_name(const void *left, const void *right)
 {
     const Run *a = left;
     const Run *b = right;
-    int order = COMPARE(a->build_position, b->build_position);
+    int order = by_build(a, b);
     if (order == 0)
-        order = order_of(a->scenario, b->scenario);
+        order = by_scenario(a, b);
     return order ? order : order_of(a->name, b->name);
 }
 
@@ -99,24 +109,33 @@ void job_sort(NightlyJob *job)
     intern_free(&job->run_keys);
 }
 
+// The runs that `order` puts neither before nor after the one that is wanted.
+static Runs find_runs(Runs sorted, const Run *wanted, int (*order)(const Run *, const Run *))
+{
+    Run *bounds[2];
+    for (int is_end = 0; is_end < 2; is_end++) {
+        Runs rest = sorted;
+        while (rest.first < rest.end) {
+            Run *middle = rest.first + (rest.end - rest.first) / 2;
+            if (order(middle, wanted) < is_end)
+                rest.first = middle + 1;
+            else
+                rest.end = middle;
+        }
+        bounds[is_end] = rest.first;
+    }
+    return (Runs){bounds[0], bounds[1]};
+}
+
 Runs job_build(const NightlyJob *job, const char *build)
 {
-    Run *all_end = job->runs.items + job->runs.count;
-    Runs runs = {job->runs.items, NULL};
-    while (runs.first < all_end && runs.first->build != build)
-        runs.first++;
-    for (runs.end = runs.first; runs.end < all_end && runs.end->build == build;)
-        runs.end++;
-    return runs;
+    return find_runs((Runs){job->runs.items, job->runs.items + job->runs.count},
+                     &(Run){.build_position = strings_position(&job->builds, build)}, by_build);
 }
 
 Runs job_scenario(Runs build, const char *scenario)
 {
-    while (build.first < build.end && build.first->scenario != scenario)
-        build.first++;
-    while (build.first < build.end && build.end[-1].scenario != scenario)
-        build.end--;
-    return build;
+    return find_runs(build, &(Run){.scenario = scenario}, by_scenario);
 }
 
 Runs job_side(const NightlyJob *job, Side side, const char *scenario)

@@ -89,7 +89,7 @@ Run *job_run(NightlyJob *job, const char *build, const char *name, const char *s
 // After the last job_run: sorts the runs as their builds are, then by scenario and name.
 void job_sort(NightlyJob *job);
 
-// The runs of a build, or those of one scenario among them.
+// After job_sort: the runs of a build, or those of one scenario among them.
 Runs job_build(const NightlyJob *job, const char *build);
 Runs job_scenario(Runs build, const char *scenario);
 

@@ -39,6 +39,21 @@ bool parts_need(const Summary *summary)
     return false;
 }
 
+// The count of the sources if there is none.
+static size_t source_of(const Figure *figure)
+{
+    size_t i = 0;
+    while (i < COUNT_OF(sources) && (strcmp(sources[i].table, figure->table) != 0 ||
+                                     !text_lists(sources[i].measures, text_of(figure->measure))))
+        i++;
+    return i;
+}
+
+bool parts_can_explain(const Figure *figure)
+{
+    return source_of(figure) < COUNT_OF(sources);
+}
+
 static Text caller_of_allocator(Text stack)
 {
     Text caller = stack;
@@ -153,10 +168,7 @@ static void add_runs(Breakdowns *breakdowns, Runs runs, Side side, size_t source
 Breakdowns parts_of_figure(NightlyJob *job, const char *scenario, const Figure *figure)
 {
     Breakdowns breakdowns = {0};
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
-        if (strcmp(sources[i].table, figure->table) == 0 &&
-            text_lists(sources[i].measures, text_of(figure->measure)))
-            for (Side side = 0; side < SIDE_COUNT; side++)
-                add_runs(&breakdowns, job_side(job, side, scenario), side, i, figure);
+    for (Side side = 0; side < SIDE_COUNT && parts_can_explain(figure); side++)
+        add_runs(&breakdowns, job_side(job, side, scenario), side, source_of(figure), figure);
     return breakdowns;
 }

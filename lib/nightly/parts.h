@@ -7,6 +7,9 @@
 // Whether a breakdown comes from that table.
 bool parts_need(const Summary *summary);
 
+// Whether a figure of that table and measure can have one.
+bool parts_can_explain(const Figure *figure);
+
 void parts_read(NightlyJob *job, Run *run);
 
 // Those of the runs that have the figure. The caller frees `parts.items`.

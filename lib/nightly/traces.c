@@ -110,7 +110,8 @@ static void add_file(NightlyJob *job, const char *build, const FoundFile *file, 
     if (strpbrk(file->path, "\t\r\n"))
         fail("%s: the name has a tab or a line end; rename it", file->path);
     const char *device = names_device && *file->device ? job_format(job, "%s/", file->device) : "";
-    if (text_ends_with(text_of(file->name), BENCHMARK_SUFFIX)) {
+    if (text_ends_with(text_of(file->name), BENCHMARK_SUFFIX) ||
+        (text_ends_with(text_of(file->name), ".json") && benchmark_is_in(file->path))) {
         ARRAY_PUSH(&job->benchmarks, (BenchmarkFile){build, file->path, file->folder, device});
         return;
     }

@@ -3,6 +3,7 @@
 #include "nightly/app.h"
 #include "nightly/builds.h"
 #include "nightly/headlines.h"
+#include "nightly/parts.h"
 #include "nightly/summaries.h"
 #include "nightly/unjudged.h"
 
@@ -119,6 +120,22 @@ static void note_guesses(Outcome *outcome, NightlyJob *job)
     free(scenarios.items);
 }
 
+static void note_unexplained(Outcome *outcome, NightlyJob *job)
+{
+    for (size_t i = 0; i < outcome->worse.count; i++) {
+        size_t row = outcome->worse.items[i];
+        Figure figure = headlines_figure_of(&outcome->compare, row);
+        Choice explanations = outcome_explanations(outcome, row);
+        if (explanations.count == 0 && parts_can_explain(&figure))
+            strings_add(&outcome->notes,
+                        job_format(job,
+                                   "a change in %s has no explanation: no one part stands out "
+                                   "from the noise, or a build has no breakdown",
+                                   sheet_text(&outcome->compare, row, "scenario").data));
+        free(explanations.items);
+    }
+}
+
 void outcome_add_warnings(Outcome *outcome, NightlyJob *job)
 {
     check_runs(outcome, job);
@@ -129,6 +146,7 @@ void outcome_add_warnings(Outcome *outcome, NightlyJob *job)
     for (size_t i = 0; i < job->options.slices.count; i++)
         check_slice(outcome, job, job->options.slices.items[i]);
     unjudged_find(outcome, job);
+    note_unexplained(outcome, job);
     if (!job->options.process)
         note_guesses(outcome, job);
     if (builds_are_hashes(job) && !(job->options.build && job->options.baseline))

@@ -163,6 +163,12 @@ class InputTest(CommandTest):
         self.assertRegex(result.stderr, "not judged: .*cpu_p50_ms.* which the new build lacks")
         self.assertEqual(cells(result.rows, "value", "verdict"), [("better",)])
 
+    def test_an_operand_may_have_any_name(self):
+        self.write("old.json", benchmark_data(xMs=[1]))
+        self.write("new.json", benchmark_data(xMs=[2]))
+        rows = self.rows("tracecmp old.json --vs new.json")
+        self.assertEqual(cells(rows, "value", "old new"), [("1", "2")])
+
     def test_devices_are_not_pooled(self):
         for device, ms in (("fast", 1), ("slow", 9)):
             self.write(f"b/connected/{device}/benchmarkData.json", benchmark_data(xMs=[ms]))
