@@ -5,6 +5,7 @@ import re
 
 from builds import APP, Systrace, benchmark_data, record, scrolling
 from heaps import heap_trace
+from instruments import cell, document, node
 from support import DEMO, CommandTest
 
 COLUMNS = "scenario table name measure old new delta_pct p_value verdict"
@@ -107,6 +108,19 @@ class ExplanationTest(CommandTest):
             self.assertEqual(
                 cells(rows, "peak_mib", "old new verdict"), [("100", f"{mib}", verdict)]
             )
+
+    def test_the_peak_footprint_of_an_ios_app(self):
+        columns = "time:event-time pid:pid memory-physical-footprint:size-in-bytes"
+        for build, peak in (("old", 50), ("new", 60)):
+            rows = [
+                cell("event-time", ts) + cell("pid", 7) + cell("size-in-bytes", mib << 20)
+                for ts, mib in enumerate((10, peak, 30))
+            ]
+            for run in range(4):
+                export = document(node(columns, *rows, name="sysmon-process"))
+                self.write(f"{build}/open-{run}.sysmon-process.xml", export)
+        rows = self.rows("tracecmp old --vs new")
+        self.assertEqual(cells(rows, "peak_mib", "old new verdict"), [("50", "60", "worse")])
 
     def test_a_leak_is_named_by_its_function(self):
         self.write("old.pftrace", heap_trace(2**20))
@@ -247,6 +261,12 @@ class RealTest(CommandTest):
         )
         self.assertRegex(launch[2][3], "^madvising")
         self.assertIn(("timeToInitialDisplayMs", "180.4279935"), cells(rows, "value", "name old"))
+
+    def test_rusts_hashes_are_no_change(self):
+        profile = self.corpus("xctrace/time-profile-rust-basic.xml")
+        self.write("rebuilt.xml", re.sub("::h[0-9a-f]{4}", "::h0000", profile.read_text()))
+        rows = self.rows(["tracecmp", profile, "--vs", "rebuilt.xml"])
+        self.assertEqual(cells(rows, "profile_ms", "delta_pct culprit"), [("0.00", "")])
 
     def test_an_ios_launch_by_its_phase(self):
         rows = self.compare(*(f"xctrace/life-cycle-period-ios{s}.xml" for s in ("", "-slow")))
