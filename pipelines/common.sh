@@ -28,7 +28,7 @@ fail_usage() {
 }
 
 show_version() {
-    echo "$program (tabtrace) 0.1.0"
+    echo "$program (tabtrace) 0.2.0"
     exit 0
 }
 

@@ -6,7 +6,7 @@
 
 FUZZ := $(abspath $(BUILD))/fuzz
 FUZZ_SECONDS ?= 300
-FUZZ_TARGETS := wire containers systrace json art simpleperf xml tables budgets
+FUZZ_TARGETS := wire containers systrace json art simpleperf xml tables timelines benchmarks budgets
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 SANDBOXED = -D_exit=sandbox_exit -Dcalloc=sandbox_calloc -Drealloc=sandbox_realloc \
 	-Dfree=sandbox_free -DZSTD_DCtx_setParameter=sandbox_keep_zstd_window \
@@ -14,7 +14,7 @@ SANDBOXED = -D_exit=sandbox_exit -Dcalloc=sandbox_calloc -Drealloc=sandbox_reall
 SEED_TESTS := pftrace_files pftrace_json pftrace_kernel pftrace_packets pftrace_profiles \
 	pftrace_text xct2tsv xctoc freqsum \
 	gpuagg jankblame janksum memsum railblame railsum stacksum stacksum_kinds stacksum_names \
-	apple_tables startsum tsv_reader tsvcheck tsvcmp
+	cpusum hangblame sliceblame slicesum startblame waitsum apple_joins apple_tables startsum tsv_reader tsvcheck tsvcmp
 
 .PHONY: fuzz fuzzer $(FUZZ_TARGETS:%=fuzz-%)
 

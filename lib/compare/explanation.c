@@ -2,7 +2,6 @@
 
 #include "base/keyed.h"
 #include "compare/ranksum.h"
-#include "compare/renames.h"
 #include "compare/welch.h"
 
 enum { MAX_EXPLANATIONS = 10 };
@@ -26,9 +25,9 @@ typedef struct {
     Samples sides[SIDE_COUNT]; // a value for each run
     Explanation explanation;
     double lead; // how much of the difference is that of the explanation's phase and culprit
-} Candidate;
+} PartChange;
 
-typedef KEYED(Candidate) Candidates;
+typedef KEYED(PartChange) PartChanges;
 
 // One phase and culprit of a candidate.
 typedef struct {
@@ -38,9 +37,9 @@ typedef struct {
     } key;
     double mean_delta;
     const Part *largest[SIDE_COUNT];
-} CulpritSum;
+} CulpritChange;
 
-typedef KEYED(CulpritSum) CulpritSums;
+typedef KEYED(CulpritChange) CulpritSums;
 
 static double least_size(const Breakdowns *breakdowns, const Change *change,
                          ExplanationLimits limits)
@@ -52,28 +51,28 @@ static double least_size(const Breakdowns *breakdowns, const Change *change,
     return fmax(limits.least_of_change * fabs(change->delta), limits.least_of_whole * whole);
 }
 
-static void add_part(Candidates *candidates, CulpritSums *culprits, const Breakdowns *breakdowns,
-                     RunPart row, const SliceSum *slice)
+static void add_part(PartChanges *candidates, CulpritSums *culprits, const Breakdowns *breakdowns,
+                     RunPart row, const ComparedSlice *slice)
 {
     const Part *part = row.part;
-    Candidate first = {.key = {slice          ? slice->new_name
-                               : *part->phase ? part->phase
-                                              : part->culprit,
-                               part->cause}};
+    PartChange first = {.key = {slice          ? slice->new_name
+                                : *part->phase ? part->phase
+                                               : part->culprit,
+                                part->cause}};
     if (slice)
         first.explanation = (Explanation){.status = slice->status, .old_slice = slice->old_name};
-    Candidate *candidate = KEYED_AT(candidates, &first);
+    PartChange *candidate = KEYED_AT(candidates, &first);
     *ARRAY_AT(&candidate->sides[row.side], row.run) += part->value;
-    CulpritSum empty = {
+    CulpritChange empty = {
         .key = {(size_t)(candidate - candidates->items), part->phase, part->culprit}};
-    CulpritSum *culprit = KEYED_AT(culprits, &empty);
+    CulpritChange *culprit = KEYED_AT(culprits, &empty);
     culprit->mean_delta += (row.side == SIDE_NEW ? part->value : -part->value) /
                            (double)breakdowns->run_counts[row.side];
     if (!culprit->largest[row.side] || part->value > culprit->largest[row.side]->value)
         culprit->largest[row.side] = part;
 }
 
-static void measure(Candidate *candidate, const Breakdowns *breakdowns)
+static void measure(PartChange *candidate, const Breakdowns *breakdowns)
 {
     double *medians = candidate->explanation.medians;
     for (int side = 0; side < SIDE_COUNT; side++) {
@@ -84,7 +83,7 @@ static void measure(Candidate *candidate, const Breakdowns *breakdowns)
     candidate->lead = -INFINITY;
 }
 
-static void offer_culprit(Candidate *candidate, const CulpritSum *culprit)
+static void offer_culprit(PartChange *candidate, const CulpritChange *culprit)
 {
     Explanation *explanation = &candidate->explanation;
     double delta = explanation->medians[SIDE_NEW] - explanation->medians[SIDE_OLD];
@@ -98,15 +97,16 @@ static void offer_culprit(Candidate *candidate, const CulpritSum *culprit)
         explanation->part.slice = candidate->key.subject;
 }
 
-static Candidates find_candidates(const Breakdowns *breakdowns, double least)
+static PartChanges find_candidates(const Breakdowns *breakdowns, double least)
 {
-    Candidates candidates = {0};
+    PartChanges candidates = {0};
     CulpritSums culprits = {0};
-    SliceSums slices = renames_find(breakdowns, least);
+    ComparedSlices slices = renames_find(breakdowns, least);
     for (size_t i = 0; i < breakdowns->parts.count; i++) {
         RunPart row = breakdowns->parts.items[i];
         add_part(&candidates, &culprits, breakdowns, row,
-                 *row.part->slice ? KEYED_AT(&slices, &(SliceSum){.key = row.part->slice}) : NULL);
+                 *row.part->slice ? KEYED_AT(&slices, &(ComparedSlice){.key = row.part->slice})
+                                  : NULL);
     }
     for (size_t i = 0; i < candidates.count; i++)
         measure(&candidates.items[i], breakdowns);
@@ -118,7 +118,7 @@ static Candidates find_candidates(const Breakdowns *breakdowns, double least)
 }
 
 // Of all runs together. It ignores which side a run is on, so choosing by it biases no test.
-static double spread(const Candidate *candidate)
+static double spread(const PartChange *candidate)
 {
     const Samples *old = &candidate->sides[SIDE_OLD];
     const Samples *new = &candidate->sides[SIDE_NEW];
@@ -127,7 +127,7 @@ static double spread(const Candidate *candidate)
 
 // Ranks withstand an outlier, but 6 runs a side give them no p-value below 0.002, which is too
 // much among dozens of candidates. So either test may tell, at half the level.
-static double test(const Candidate *candidate, RankSum *ranks)
+static double test(const PartChange *candidate, RankSum *ranks)
 {
     const Samples *old = &candidate->sides[SIDE_OLD];
     const Samples *new = &candidate->sides[SIDE_NEW];
@@ -177,10 +177,10 @@ Explanations explanation_find_all(const Breakdowns *breakdowns, const Change *ch
     bool is_tested = change->verdict != CHANGE_TOO_FEW;
     ExplanationLimits limits = change->verdict == CHANGE_SAME ? limits_if_same : usual_limits;
     double least = fmax(least_size(breakdowns, change, limits), 1e-9);
-    Candidates candidates = find_candidates(breakdowns, least);
+    PartChanges candidates = find_candidates(breakdowns, least);
     RankSum ranks = {0};
     for (size_t i = 0; i < candidates.count; i++) {
-        Candidate *candidate = &candidates.items[i];
+        PartChange *candidate = &candidates.items[i];
         if (spread(candidate) >= least || is_large_rename(&candidate->explanation, least)) {
             candidate->explanation.q_value = is_tested ? test(candidate, &ranks) : NAN;
             ARRAY_PUSH(&found, candidate->explanation);

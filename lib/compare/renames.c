@@ -4,10 +4,10 @@
 #define MAX_RATIO 1.5
 
 // The parts of a run follow each other.
-static void add_part(SliceSums *slices, const Breakdowns *breakdowns, RunPart row)
+static void add_part(ComparedSlices *slices, const Breakdowns *breakdowns, RunPart row)
 {
-    SliceSum first = {row.part->slice, .new_name = row.part->slice, .largest = row.part};
-    SliceSum *slice = KEYED_AT(slices, &first);
+    ComparedSlice first = {row.part->slice, .new_name = row.part->slice, .largest = row.part};
+    ComparedSlice *slice = KEYED_AT(slices, &first);
     slice->means[row.side] += row.part->value / (double)breakdowns->run_counts[row.side];
     slice->run_counts[row.side] +=
         slice->run_counts[row.side] == 0 || slice->last_runs[row.side] != row.run;
@@ -16,18 +16,18 @@ static void add_part(SliceSums *slices, const Breakdowns *breakdowns, RunPart ro
         slice->largest = row.part;
 }
 
-static bool is_only_on(const SliceSum *slice, const Breakdowns *breakdowns, Side side)
+static bool is_only_on(const ComparedSlice *slice, const Breakdowns *breakdowns, Side side)
 {
     return slice->run_counts[!side] == 0 &&
            2 * slice->run_counts[side] > breakdowns->run_counts[side];
 }
 
 // The removed slice that is nearest in time, of those with the same phase and main cause.
-static SliceSum *find_old(SliceSums *slices, const SliceSum *added)
+static ComparedSlice *find_old(ComparedSlices *slices, const ComparedSlice *added)
 {
-    SliceSum *nearest = NULL;
+    ComparedSlice *nearest = NULL;
     double least_distance = log(MAX_RATIO);
-    for (SliceSum *old = slices->items; old < slices->items + slices->count; old++) {
+    for (ComparedSlice *old = slices->items; old < slices->items + slices->count; old++) {
         if (old->status != SLICE_REMOVED || old->largest->phase != added->largest->phase ||
             old->largest->cause != added->largest->cause)
             continue;
@@ -40,22 +40,22 @@ static SliceSum *find_old(SliceSums *slices, const SliceSum *added)
     return nearest;
 }
 
-SliceSums renames_find(const Breakdowns *breakdowns, double least)
+ComparedSlices renames_find(const Breakdowns *breakdowns, double least)
 {
-    SliceSums slices = {0};
+    ComparedSlices slices = {0};
     for (size_t i = 0; i < breakdowns->parts.count; i++)
         if (*breakdowns->parts.items[i].part->slice)
             add_part(&slices, breakdowns, breakdowns->parts.items[i]);
     for (size_t i = 0; i < slices.count; i++) {
-        SliceSum *slice = &slices.items[i];
+        ComparedSlice *slice = &slices.items[i];
         slice->status = is_only_on(slice, breakdowns, SIDE_NEW)   ? SLICE_ADDED
                         : is_only_on(slice, breakdowns, SIDE_OLD) ? SLICE_REMOVED
                                                                   : SLICE_KEPT;
     }
     for (size_t i = 0; i < slices.count; i++) {
-        SliceSum *added = &slices.items[i];
+        ComparedSlice *added = &slices.items[i];
         bool is_tried = added->status == SLICE_ADDED && added->means[SIDE_NEW] >= least;
-        SliceSum *old = is_tried ? find_old(&slices, added) : NULL;
+        ComparedSlice *old = is_tried ? find_old(&slices, added) : NULL;
         if (!old)
             continue;
         old->status = added->status = SLICE_RENAMED;

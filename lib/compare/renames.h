@@ -3,7 +3,9 @@
 #define COMPARE_RENAMES_H
 
 #include "base/keyed.h"
-#include "compare/explanation.h"
+#include "compare/parts.h"
+
+typedef enum { SLICE_KEPT, SLICE_ADDED, SLICE_REMOVED, SLICE_RENAMED } SliceStatus;
 
 typedef struct {
     const char *key; // the slice
@@ -12,11 +14,11 @@ typedef struct {
     double means[SIDE_COUNT];
     size_t run_counts[SIDE_COUNT], last_runs[SIDE_COUNT]; // of the runs that have it
     const Part *largest;
-} SliceSum;
+} ComparedSlice;
 
-typedef KEYED(SliceSum) SliceSums;
+typedef KEYED(ComparedSlice) ComparedSlices;
 
 // Every slice of the breakdowns. One that takes less than `least` is not tried as a rename.
-SliceSums renames_find(const Breakdowns *breakdowns, double least);
+ComparedSlices renames_find(const Breakdowns *breakdowns, double least);
 
 #endif

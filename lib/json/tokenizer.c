@@ -40,9 +40,9 @@ static int member_of(Text key)
         char key[5];
         int member;
     } members[] = {{"name", MEMBER_NAME}, {"ph", MEMBER_PHASE}, {"ts", MEMBER_TS},
-                   {"pid", MEMBER_PID}, {"tid", MEMBER_TID}, {"cat", MEMBER_CATEGORY},
-                   {"args", NEXT_ARGS}, {"dur", MEMBER_DUR}, {"id", MEMBER_ID},
-                   {"id2", NEXT_ID2}, {"s", MEMBER_SCOPE}};
+                   {"pid", MEMBER_PID},   {"tid", MEMBER_TID},  {"cat", MEMBER_CATEGORY},
+                   {"args", NEXT_ARGS},   {"dur", MEMBER_DUR},  {"id", MEMBER_ID},
+                   {"id2", NEXT_ID2},     {"s", MEMBER_SCOPE}};
     // This runs for every key, so they are compared as words.
     char padded[4] = {0};
     if (key.size > sizeof padded)

@@ -239,8 +239,8 @@ void meter_report_tell(const MeterReport *report)
                "the counter was reset, stepped back or leapt; false samples, and the time across "
                "a reset, are left out");
     if (report->has_recordings)
-        warning("these are separate recordings, and the time between them is left out; "
-                SEPARATE_RECORDINGS_REMEDY);
+        warning("these are separate recordings, and the time between them is left "
+                "out; " SEPARATE_RECORDINGS_REMEDY);
     if (report->measured == 0)
         fail("energy is the rise from one sample to the next, and no counter has two usable "
              "samples; record for longer than battery_poll_ms");

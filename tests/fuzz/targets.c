@@ -1,15 +1,21 @@
 // The libFuzzer targets, of which FUZZ_TARGET names one. Beside crashes, they check answers.
 #include <assert.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/fail.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "sandbox.h"
 
-Main main_freqsum, main_gpuagg, main_jankblame, main_janksum, main_memsum, main_pftrace2tsv,
-    main_railblame, main_railsum, main_stacksum, main_startsum, main_tsv2csv, main_tsvcheck,
-    main_tsvcmp, main_tsvstat, main_tsvview, main_xct2tsv, main_xctoc;
+Main main_cpusum, main_hangblame, main_sliceblame, main_slicesum, main_startblame, main_tracecmp,
+    main_waitsum, main_freqsum, main_gpuagg, main_jankblame, main_janksum, main_memsum,
+    main_pftrace2tsv, main_railblame, main_railsum, main_stacksum, main_startsum, main_tsv2csv,
+    main_tsvcheck, main_tsvcmp, main_tsvstat, main_tsvview, main_xct2tsv, main_xctoc;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -91,6 +97,33 @@ static void fuzz_tables(Text input)
     drop(RUN(tsvview, "--width 60 -s ts", input));
 }
 
+static void fuzz_timelines(Text input)
+{
+    drop(RUN(cpusum, "-g cluster", input));
+    drop(RUN(hangblame, "--over 1ms", input));
+    drop(RUN(jankblame, "-g breakdown", input));
+    drop(RUN(sliceblame, "-s *", input));
+    drop(RUN(sliceblame, "-s * -e", input));
+    drop(RUN(sliceblame, "-s * -v stacks", input));
+    drop(RUN(slicesum, "", input));
+    drop(RUN(startblame, "--full", input));
+    drop(RUN(startblame, "-g reason", input));
+    drop(RUN(waitsum, "", input));
+}
+
+// tracecmp takes no stdin, so the input goes to the file that FUZZ_FILE names.
+static void fuzz_benchmarks(Text input)
+{
+    const char *path = getenv("FUZZ_FILE");
+    assert(path);
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    bool is_written = file >= 0 && file_write(file, input) && close(file) == 0;
+    assert(is_written);
+    char words[PATH_MAX];
+    snprintf(words, sizeof words, "tracecmp %s --vs %s", path, path);
+    drop(run(main_tracecmp, words, TEXT("")));
+}
+
 static void fuzz_budgets(Text input)
 {
     drop(RUN(tsvcheck, "- " SUMMARY, input));
@@ -104,9 +137,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const struct {
         const char *name;
         void (*fuzz)(Text input);
-    } targets[] = {{"wire", fuzz_trace}, {"containers", fuzz_trace}, {"systrace", fuzz_trace},
-                   {"json", fuzz_trace}, {"art", fuzz_trace},        {"simpleperf", fuzz_trace},
-                   {"xml", fuzz_xml},    {"tables", fuzz_tables},    {"budgets", fuzz_budgets}};
+    } targets[] = {{"wire", fuzz_trace},
+                   {"containers", fuzz_trace},
+                   {"systrace", fuzz_trace},
+                   {"json", fuzz_trace},
+                   {"art", fuzz_trace},
+                   {"simpleperf", fuzz_trace},
+                   {"xml", fuzz_xml},
+                   {"tables", fuzz_tables},
+                   {"timelines", fuzz_timelines},
+                   {"benchmarks", fuzz_benchmarks},
+                   {"budgets", fuzz_budgets}};
     const char *name = getenv("FUZZ_TARGET");
     for (size_t i = 0; name && i < COUNT_OF(targets); i++) {
         if (strcmp(name, targets[i].name) == 0) {
