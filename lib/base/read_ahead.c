@@ -3,7 +3,7 @@
 #include "base/thread_pool.h"
 
 // A stream that is short, or is only looked at, needs no thread.
-enum { BLOCK_SIZE = 512 << 10, DIRECT_SIZE = 256 << 10 };
+enum { BLOCK_SIZE = 1 << 20, DIRECT_SIZE = 256 << 10 };
 
 typedef struct {
     Input input;

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/stats.h"
+#include "base/thread_pool.h"
 #include "gpu/catalog.h"
 #include "tsv/writer.h"
 
@@ -12,6 +13,9 @@ enum { MAX_DECIMALS = 9 };
 // Sums of such values, each times a duration, stay finite.
 #define LARGEST_VALUE 1e100
 
+// Fewer are sorted sooner than another core is woken.
+enum { LEAST_VALUES_OF_JOB = 2000 };
+
 // One counter in one interval.
 typedef struct {
     uint32_t counter;
@@ -21,6 +25,7 @@ typedef struct {
     // Once all rows are read.
     Text name, unit, gpu;
     int64_t id;
+    double mean;
 } GpuSummary;
 
 typedef struct {
@@ -72,16 +77,41 @@ static void put_figure(double value)
     tsv_put_fixed(value, decimals);
 }
 
+// The values are added in the order of their rows, before they are sorted.
+static void settle(void *job)
+{
+    GpuSummary *summary = job;
+    Samples *values = &summary->values;
+    double ns = sum_value(summary->ns);
+    summary->mean =
+        ns > 0 ? sum_value(summary->value_ns) / ns : stats_mean(values->items, values->count);
+    stats_sort(values->items, values->count);
+}
+
+static void settle_all(Aggregate *sum)
+{
+    ThreadPool *pool = thread_pool_make(thread_pool_cores(), settle);
+    for (size_t i = 0; i < sum->summaries.count; i++) {
+        if (thread_pool_load(pool) == THREAD_POOL_MAX_JOBS)
+            thread_pool_take(pool);
+        if (sum->summaries.items[i].values.count < LEAST_VALUES_OF_JOB)
+            settle(&sum->summaries.items[i]);
+        else
+            thread_pool_submit(pool, &sum->summaries.items[i]);
+    }
+    while (thread_pool_take(pool))
+        continue;
+    thread_pool_free(pool);
+}
+
 static void write_summary(GpuSummary *summary, bool has_ts)
 {
     static const double percents[] = {100, 0, 50, 90, 99};
     double *values = summary->values.items;
     size_t count = summary->values.count;
-    double ns = sum_value(summary->ns);
     tsv_put_cell(summary->name);
     tsv_put_uint(count);
-    put_figure(ns > 0 ? sum_value(summary->value_ns) / ns : stats_mean(values, count));
-    stats_sort(values, count);
+    put_figure(summary->mean);
     for (size_t i = 0; i < COUNT_OF(percents); i++)
         put_figure(stats_percentile(values, count, percents[i]));
     tsv_put_cell(summary->unit);
@@ -112,6 +142,7 @@ static void write_summaries(Aggregate *sum)
         summary->gpu = source_text(sum->source, counter->key.gpu);
         summary->id = counter->key.id;
     }
+    settle_all(sum);
     ARRAY_SORT(&sum->summaries, compare_summaries);
     tsv_write_header(sum->every_ns ? GPUAGG_COLUMNS " ts" : GPUAGG_COLUMNS);
     for (size_t i = 0; i < sum->summaries.count; i++) {

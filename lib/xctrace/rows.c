@@ -85,11 +85,35 @@ static Value derive(const ValueStore *store, Value value, FieldContent content)
     }
 }
 
+// Puts the first fields for as long as they are short texts, and returns the next. It is faster
+// than `put`, since the end of the row stays in a register.
+static inline const OutputField *put_short_texts(Buffer *row, const OutputFields *fields,
+                                                 ValueStore store, const Value *cells)
+{
+    const OutputField *field = fields->list.items;
+    const OutputField *end = field + fields->list.count;
+    if (row->size + (fields->list.count + 1) * STORE_PADDING >= MIN(row->capacity, LINES_MAX_SIZE))
+        return field;
+    char *out = row->data + row->size;
+    for (; field < end && field->content <= CONTENT_EXACT; field++) {
+        Value value = cells[field->column];
+        if (store_shape(&store, value) != SHAPE_TEXT || store_size(&store, value) >= STORE_PADDING)
+            break;
+        Text text = store_cell(&store, value);
+        memcpy(out, text.data, STORE_PADDING);
+        out += text.size;
+        *out++ = '\t';
+    }
+    row->size = (size_t)(out - row->data);
+    return field;
+}
+
 void rows_write(Buffer *out, const OutputFields *fields, const ValueStore *store,
                 const Value *cells)
 {
     const OutputField *end = fields->list.items + fields->list.count;
-    for (const OutputField *field = fields->list.items; field < end; field++) {
+    for (const OutputField *field = put_short_texts(out, fields, *store, cells); field < end;
+         field++) {
         Value value = cells[field->column];
         if (field->content <= CONTENT_EXACT && store_shape(store, value) == SHAPE_TEXT)
             put(out, store_cell(store, value), '\t');

@@ -94,7 +94,7 @@ class Agreement(CommandTest):
 
     def test_a_fault_far_ahead_comes_in_its_turn(self):
         columns = "counter-id:uint32 value:fixed-decimal"
-        first = cell("uint32", 1, id=1) + cell("fixed-decimal", "1.5" + "0" * 200, id=2)
+        first = cell("uint32", 1, id=1) + cell("fixed-decimal", "1.5" + "0" * 380, id=2)
         rows = [first] + ['<uint32 ref="1"/><fixed-decimal ref="2"/>'] * 9000
         [row] = self.rows("gpuagg", export(columns, *rows))
         self.assertEqual((row["samples"], float(row["mean"])), ("9001", 1.5))
