@@ -2,25 +2,11 @@
 #ifndef NIGHTLY_FINDINGS_H
 #define NIGHTLY_FINDINGS_H
 
-#include "nightly/job.h"
-
-// One table of one scenario, with the values of every run on either side.
-typedef struct {
-    const char *scenario, *table; // from job_keep
-    TableLayout layout;
-    RunSet set;
-} ScenarioTable;
+#include "nightly/finding.h"
 
 // Takes the measures that are compared, or else only `measure` of the newest build.
 void findings_fill(ScenarioTable *both, const NightlyJob *job, const char *measure);
 void findings_free_table(ScenarioTable *both);
-
-typedef struct {
-    const char *scenario;
-    Figure figure; // its value is not set
-    Change change;
-    bool is_headline;
-} Finding;
 
 typedef ARRAY(Finding) Findings;
 

@@ -3,7 +3,7 @@
 #define NIGHTLY_NOISE_H
 
 #include "nightly/app.h"
-#include "nightly/findings.h"
+#include "nightly/finding.h"
 
 // Whether it is no headline unless the user names it.
 bool noise_rules_out(NightlyJob *job, const ScenarioTable *both, const Finding *finding,

@@ -19,7 +19,9 @@ class PlantedFaultTest(CommandTest):
                 counts[row["measure"]] += int(row["count"])
                 totals[row["measure"]] += int(row["of"])
         self.assertGreater(totals["cause"], 60)
-        return {measure: 100 * counts[measure] / total for measure, total in totals.items()}
+        return {
+            measure: 100 * counts[measure] / total for measure, total in totals.items() if total
+        }
 
     def check(self, scores):
         least = {"cause": 97, "phase": 97, "slice": 95, "culprit": 95, "consequence": 95}

@@ -343,7 +343,6 @@ class BadInput(CommandTest):
             ('<?xml version="1.0"?>\n<trace-query-result><node>', "cut short"),
             (table(COLUMNS, range(9)), "no column 'value'"),
             (good[:-20], "cut short"),
-            (good + "#error: disk full\n", "an earlier stage failed: disk full"),
             (good + good, "earlier than the one before"),
             (good.replace("5100000", "lots"), ":5: .*'lots'"),
             (good.replace("5100000", ""), ":5: .*value"),
@@ -352,6 +351,10 @@ class BadInput(CommandTest):
         ):
             with self.subTest(message):
                 self.assertEqual(self.fails("railsum", text, message).stdout, "")
+
+    def test_an_earlier_failure_is_passed_on(self):
+        result = self.fails("railsum", trace(*PHONE) + "#error: disk full\n", "failed: disk full")
+        self.assertRegex(result.stdout, r"\A#error: railsum: .*disk full\n\Z")
 
     def test_a_failure_after_some_intervals_marks_the_table(self):
         text = trace(rail("A", range(9))) + "rail\t1\n"

@@ -76,7 +76,8 @@ class RulesTest(NightTest):
         self.write("Makefile", f"include {RECIPES}/rules.mk\nall: {'.svg '.join(labels)}.svg\n")
         self.succeeds("make -j2 all")
         for name, label in labels.items():
-            self.assertIn(label, ET.parse(self.folder / f"{name}.svg").getroot().itertext(), name)
+            texts = ET.parse(self.folder / f"{name}.svg").getroot().itertext()
+            self.assertIn(label, "\n".join(texts), name)
         self.succeeds("make -q all")
 
     def test_the_tables_of_one_slice(self):
