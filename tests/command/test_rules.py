@@ -68,7 +68,7 @@ class RulesTest(NightTest):
             "t.times": "budget",
             "t.worst": "RenderThread",
             "t.subsystems": "Display",
-            "open.start": "com.example.feed, cold",
+            "open.start": "395 ms",
             "game.gpu": "F32 Utilization",
             "game.folded": "main",
             "game.chart": "Main Thread",
