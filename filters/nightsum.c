@@ -35,7 +35,7 @@ static int take_step(NightlyJob *job, NightlyStep step, const char *style)
     traces_scan(job);
     if (step >= HISTORY)
         history_load(job);
-    for (Run *run = job->runs.items; run < job->runs.items + job->runs.count; run++)
+    for (Run *run = job->runs.items; run < ARRAY_END(&job->runs); run++)
         if (step == EXPLAIN && !run->failure)
             parts_read(job, run);
     if (step > HISTORY)

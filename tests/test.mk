@@ -2,20 +2,20 @@
 # make test-NAME        tests/command/test_NAME.py alone
 # make unit-NAME        tests/unit/NAME_test.c alone
 # make test-sanitized   the tests of the C code, under AddressSanitizer and UBSan
-# make test-threads     those of the threaded readers, under ThreadSanitizer
+# make test-threads     those of the threaded paths, under ThreadSanitizer
 
 CORPUS ?= ../shared/corpus
 PYTHON ?= python3
 JOBS = $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
-SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 UNIT_NAMES := $(patsubst tests/unit/%_test.c,%,$(wildcard tests/unit/*_test.c))
 UNIT_PROGRAMS := $(UNIT_NAMES:%=$(BUILD)/unit/%_test)
 UNIT_TESTS := $(UNIT_NAMES:%=unit-%)
 COMMAND_TESTS := $(patsubst tests/command/test_%.py,test-%,$(wildcard tests/command/test_*.py))
 
-# These test scripts and tools, which are the same in a sanitized build.
-SCRIPT_ONLY_TESTS := test-android_capture test-compat test-lint_tools
+# These test scripts and tools, or run code that the others do, so they need no sanitized run.
+UNSANITIZED_TESTS := $(addprefix test-,android_capture compat completions cores demo lint_tools manual)
 
 # Generated inputs, which the sanitized builds share with the usual one.
 export TABTRACE_GENERATED ?= $(abspath $(BUILD))/test-inputs
@@ -35,12 +35,11 @@ test:
 
 test-sanitized:
 	@TABTRACE_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)" \
-		LEFT_OUT="$(SCRIPT_ONLY_TESTS)"
+		LEFT_OUT="$(UNSANITIZED_TESTS)"
 
 test-threads:
-	@TABTRACE_SANITIZED=1 $(MAKE) -s $(JOBS) test-pftrace_files test-xct_scanner \
-		BUILD=$(BUILD)/threads \
-		CFLAGS="-O1 -g -fsanitize=thread"
+	@TABTRACE_SANITIZED=1 $(MAKE) -s $(JOBS) test-cores unit-track \
+		BUILD=$(BUILD)/threads CFLAGS="-O0 -g1 -fsanitize=thread"
 
 $(COMMAND_TESTS): test-%: all
 	@$(RUN_TEST) tests/command/test_$*.py

@@ -164,7 +164,7 @@ Hangs hangs_find(Engine *engine, const char *process, int64_t least_ns)
         examined += thread->slices.count + thread->states.count > 0;
         search_thread(&search, thread);
     }
-    for (const Anr *anr = anrs.items; anr < anrs.items + anrs.count; anr++)
+    for (const Anr *anr = anrs.items; anr < ARRAY_END(&anrs); anr++)
         if (selector_matches(&selector, anr->process_name, SELECTOR_NO_ID) ||
             choice_has_process(&selector, anr->process))
             add_anr(&search, *anr);

@@ -188,7 +188,7 @@ void jank_judge_frames(Timeline *timeline, JankOptions options)
                 "without -k and -c");
     selector_require_match(&judge.processes);
     judge_ready(&judge, INT64_MAX);
-    for (ProcessJank *app = judge.apps.items; app < judge.apps.items + judge.apps.count; app++) {
+    for (ProcessJank *app = judge.apps.items; app < ARRAY_END(&judge.apps); app++) {
         drop_healthy(app, 0, app->healthy.count);
         free(app->healthy.items);
     }

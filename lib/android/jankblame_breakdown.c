@@ -52,7 +52,7 @@ void jankblame_write_breakdown(Timeline *timeline, JankblameOptions options)
     }
     blame_rows_sort(&rows);
     tsv_write_header(JANKBLAME_BREAKDOWN_COLUMNS);
-    for (const BlameRow *row = rows.items; row < rows.items + rows.count; row++) {
+    for (const BlameRow *row = rows.items; row < ARRAY_END(&rows); row++) {
         const AllFrames *sum = &table.sums.items[row->group];
         tsv_put_cell(timeline_text(timeline, sum->key));
         tsv_put_int(sum->frames);

@@ -144,7 +144,7 @@ void janksum_write_summary(Timeline *timeline, JanksumOptions options)
     ARRAY_SORT(&table.sums, busiest_first);
     tsv_write_header(options.every_ns ? JANKSUM_FIRST_COLUMNS " ts" JANKSUM_HITCH_COLUMNS
                                       : JANKSUM_COLUMNS);
-    for (FrameSum *sum = table.sums.items; sum < table.sums.items + table.sums.count; sum++) {
+    for (FrameSum *sum = table.sums.items; sum < ARRAY_END(&table.sums); sum++) {
         put_sum(sum);
         if (options.every_ns)
             tsv_put_int(sum->key.ts);

@@ -260,8 +260,7 @@ void launches_warn(const Launches *launches)
 {
     size_t undrawn = 0;
     size_t unfinished = 0;
-    for (const Launch *launch = launches->items;
-         launch && launch < launches->items + launches->count; launch++) {
+    for (const Launch *launch = launches->items; launch && launch < ARRAY_END(launches); launch++) {
         undrawn += launch->initial_ts == LAUNCH_NEVER;
         unfinished += launch->report_ts != LAUNCH_NEVER && launch->full_ts == LAUNCH_NEVER;
     }

@@ -13,7 +13,7 @@ static Launches displayed_launches(Timeline *timeline, StartblameOptions options
     Launches launches = launches_find(timeline, options.process);
     size_t count = launches.count;
     launches.count = 0;
-    for (const Launch *launch = launches.items; launch < launches.items + count; launch++)
+    for (const Launch *launch = launches.items; launch && launch < launches.items + count; launch++)
         if ((options.to_full_display ? launch->full_ts : launch->initial_ts) != LAUNCH_NEVER)
             launches.items[launches.count++] = *launch;
     const char *lack =
@@ -33,7 +33,7 @@ static Launches displayed_launches(Timeline *timeline, StartblameOptions options
 static void put_rows(Engine *engine, const Launch *launch, const BlameRows *rows,
                      BlameGrouping grouping)
 {
-    for (const BlameRow *row = rows->items; row < rows->items + rows->count; row++) {
+    for (const BlameRow *row = rows->items; row < ARRAY_END(rows); row++) {
         tsv_put_cell(launch->package);
         tsv_put_string(launch_type_name(launch->type));
         if (grouping <= BY_PHASE)

@@ -115,8 +115,7 @@ void startblame_write_reasons(Timeline *timeline, StartblameOptions options)
     Launches launches = launches_find(timeline, options.process);
     ReasonTable table = {.engine = android_engine(timeline)};
     size_t left_out = 0;
-    for (const Launch *launch = launches.items; launch < launches.items + launches.count;
-         launch++) {
+    for (const Launch *launch = launches.items; launch < ARRAY_END(&launches); launch++) {
         Thread *thread = launch_main_thread(timeline, launch);
         if (thread && launch->range.ts < MIN(launch->range.end, timeline->bounds.end))
             put_launch(&table, launch, thread);

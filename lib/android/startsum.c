@@ -16,8 +16,7 @@ void startsum_write(Timeline *timeline, const char *process)
 {
     Launches launches = launches_find(timeline, process);
     tsv_write_header(STARTSUM_COLUMNS);
-    for (const Launch *launch = launches.items; launch < launches.items + launches.count;
-         launch++) {
+    for (const Launch *launch = launches.items; launch < ARRAY_END(&launches); launch++) {
         tsv_put_cell(launch->package);
         tsv_put_string(launch_type_name(launch->type));
         tsv_put_ms_if(launch->initial_ts != LAUNCH_NEVER,

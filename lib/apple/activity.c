@@ -118,7 +118,7 @@ static void read_samples(Join *join, Hotspots *hotspots)
     int state = cursor_column(row, "thread_state");
     int weight = cursor_require(row, "weight");
     int unit = cursor_column(row, "weight_unit");
-    const ActivitySpan *end = activities->spans.items + activities->spans.count;
+    const ActivitySpan *end = ARRAY_END(&activities->spans);
     while (cursor_next(row)) {
         hotspots_learn(hotspots);
         int64_t amount = MAX(cursor_ns(row, weight), 0);
@@ -146,7 +146,7 @@ static void read_states(Join *join)
     Activities *activities = join->activities;
     Cursor *row = &join->row;
     int state = cursor_require(row, "state");
-    const ActivitySpan *end = activities->spans.items + activities->spans.count;
+    const ActivitySpan *end = ARRAY_END(&activities->spans);
     while (cursor_next(row)) {
         Range range = {row->ts, row->ts + MAX(cursor_ns(row, row->at.dur), 0)};
         for (const ActivitySpan *span = first_span_after(activities, range.ts);

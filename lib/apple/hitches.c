@@ -74,8 +74,7 @@ static void read_lifetimes(Hitches *hitches, AppleRecording *recording)
         ARRAY_PUSH(&hitches->lifetimes, cursor_range(&row));
     }
     size_t found = 0;
-    for (Hitch *hitch = hitches->list.items; hitch < hitches->list.items + hitches->list.count;
-         hitch++) {
+    for (Hitch *hitch = hitches->list.items; hitch < ARRAY_END(&hitches->list); hitch++) {
         uint32_t at = map_get(&of_swap, (uint64_t)hitch->swap_id);
         if (at == MAP_ABSENT || hitch->swap_id == ROW_NONE)
             continue;

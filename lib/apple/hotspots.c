@@ -79,14 +79,14 @@ static FunctionWeights sum_functions(Hotspots *hotspots, AppleRecording *recordi
 void hotspots_finish(Hotspots *hotspots, AppleRecording *recording)
 {
     FunctionWeights sums = sum_functions(hotspots, recording);
-    for (const FunctionWeight *sum = sums.items; sum < sums.items + sums.count; sum++) {
+    for (const FunctionWeight *sum = sums.items; sum < ARRAY_END(&sums); sum++) {
         Hotspot *hotspot = sum->key.hotspot;
         if (sum->key.function && !sum->key.leaf && sum->weight > hotspot->weight) {
             hotspot->function = names_cell(&recording->names, sum->key.function);
             hotspot->weight = sum->weight;
         }
     }
-    for (const FunctionWeight *sum = sums.items; sum < sums.items + sums.count; sum++) {
+    for (const FunctionWeight *sum = sums.items; sum < ARRAY_END(&sums); sum++) {
         Hotspot *hotspot = sum->key.hotspot;
         if (sum->key.leaf && sum->weight > hotspot->leaf_weight &&
             text_equal(hotspot->function, names_cell(&recording->names, sum->key.function))) {

@@ -231,7 +231,7 @@ void apple_jankblame_causes(InstrumentsTables tables, JankblameOptions options)
     }
     ARRAY_SORT(&groups, worst_first);
     tsv_write_header(options.every_ns ? JANKBLAME_CAUSE_COLUMNS " ts" : JANKBLAME_CAUSE_COLUMNS);
-    for (const HitchGroup *group = groups.items; group < groups.items + groups.count; group++) {
+    for (const HitchGroup *group = groups.items; group < ARRAY_END(&groups); group++) {
         tsv_put_cell(group->process);
         tsv_put_string(cause_name((Cause)group->key.cause));
         tsv_put_empty();

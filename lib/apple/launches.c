@@ -90,7 +90,7 @@ AppleLaunches apple_launches_read(AppleRecording *recording, const char *process
     AppleLaunches launches = {0};
     Map of_pid = {0};
     const PeriodRow *unknown = NULL;
-    for (const PeriodRow *row = rows.items; row < rows.items + rows.count; row++) {
+    for (const PeriodRow *row = rows.items; row < ARRAY_END(&rows); row++) {
         if (!apple_is_chosen(&processes, row->process))
             continue;
         uint64_t pid = (uint64_t)row->process.pid;
@@ -103,7 +103,7 @@ AppleLaunches apple_launches_read(AppleRecording *recording, const char *process
         else if (row->stage == STAGE_OTHER && !unknown)
             unknown = row;
     }
-    for (AppleLaunch *launch = launches.items; launch < launches.items + launches.count; launch++)
+    for (AppleLaunch *launch = launches.items; launch < ARRAY_END(&launches); launch++)
         while (launch->periods.count && ARRAY_LAST(&launch->periods)->range.end > launch->frame_ts)
             launch->periods.count--;
     recording_end_choice(recording, &processes);

@@ -160,8 +160,7 @@ bool cursor_next(Cursor *row)
 static int64_t agree_on_run(InstrumentsTables tables)
 {
     const InstrumentsTable *named = NULL;
-    for (const InstrumentsTable *table = tables.items; table < tables.items + tables.count;
-         table++) {
+    for (const InstrumentsTable *table = tables.items; table < ARRAY_END(&tables); table++) {
         if (named && table->run && table->run != named->run)
             recording_fail_other_run(table->file, named->file, "their xpaths name two runs");
         named = table->run ? table : named;

@@ -30,7 +30,7 @@ static SignpostSums add_up(AppleRecording *recording, const Signposts *signposts
                            SlicesumOptions options)
 {
     Names *names = &recording->names;
-    const Signpost *end = signposts->items + signposts->count;
+    const Signpost *end = ARRAY_END(signposts);
     Selector processes = recording_choose(recording, options.process);
     Selector threads = selector_make("thread", options.thread);
     Selector slices = selector_make("slice", options.slice);

@@ -172,7 +172,7 @@ void apple_startblame_stacks(InstrumentsTables tables, StartblameOptions options
     LaunchBlame blame = {0};
     blame_launches(&blame, tables, options);
     tsv_write_header("stack weight weight_unit");
-    for (const PhaseRow *row = blame.rows.items; row < blame.rows.items + blame.rows.count; row++) {
+    for (const PhaseRow *row = blame.rows.items; row < ARRAY_END(&blame.rows); row++) {
         Buffer stack = {0};
         append_frame(&stack, names_cell(&blame.recording.names, row->key.phase));
         append_frame(&stack, text_of(cause_name((Cause)row->key.cause)));

@@ -57,6 +57,9 @@ char *text_copy(Text text);
          : (void)0,                                                                                \
      &(array)->items[index])
 
+// Past the last element. An empty array may be NULL, to which C lets nothing be added.
+#define ARRAY_END(array) ((array)->count ? (array)->items + (array)->count : (array)->items)
+
 #define ARRAY_LAST(array) (&(array)->items[(array)->count - 1])
 
 #define ARRAY_SORT(array, compare)                                                                 \

@@ -35,8 +35,10 @@ static double measured_stretch(const Breakdown *breakdown, const Baseline *basel
     }
     ARRAY_SORT(&stretches, by_ratio);
     double stretch = 1;
-    for (size_t i = 0; i < stretches.count && half_ns > 0; half_ns -= stretches.items[i++].usual_ns)
+    for (size_t i = 0; i < stretches.count && half_ns > 0; i++) {
         stretch = stretches.items[i].ratio;
+        half_ns -= stretches.items[i].usual_ns;
+    }
     free(stretches.items);
     return stretch;
 }

@@ -123,8 +123,7 @@ void sliceblame_write_each(Engine *engine, InstanceChoice choice)
     instances_find(engine, choice, false, add_peer, &table);
     instances_find(engine, choice, false, put_instance, &table);
     evidence_warn_of_gaps(engine->timeline, table.unknown_ns);
-    for (PeerGroup *group = table.groups.items; group < table.groups.items + table.groups.count;
-         group++) {
+    for (PeerGroup *group = table.groups.items; group < ARRAY_END(&table.groups); group++) {
         for (size_t i = 0; i < group->peer_count; i++)
             breakdown_free(&group->peers[i]);
         free(group->peers);

@@ -132,7 +132,7 @@ static Suspect find_suspect(const Verdict *verdict, const Breakdown *breakdown)
     }
     // Of equal sums, the one that was complete first counts.
     const CulpritSum *best = sums.items;
-    for (const CulpritSum *sum = sums.items; best && sum < sums.items + sums.count; sum++)
+    for (const CulpritSum *sum = sums.items; best && sum < ARRAY_END(&sums); sum++)
         if (sum->weight > best->weight ||
             (sum->weight == best->weight && sum->last_added < best->last_added))
             best = sum;

@@ -27,7 +27,7 @@ static ComparedSlice *find_old(ComparedSlices *slices, const ComparedSlice *adde
 {
     ComparedSlice *nearest = NULL;
     double least_distance = log(MAX_RATIO);
-    for (ComparedSlice *old = slices->items; old < slices->items + slices->count; old++) {
+    for (ComparedSlice *old = slices->items; old < ARRAY_END(slices); old++) {
         if (old->status != SLICE_REMOVED || old->largest->phase != added->largest->phase ||
             old->largest->cause != added->largest->cause)
             continue;

@@ -135,8 +135,7 @@ static void name_clean_runs(NightlyJob *job, const char *scenario)
         for (Run *run = runs.first; run < runs.end; run++) {
             if (job_figure(run, table, nameless, job_keep(job, TEXT("frames"))))
                 continue;
-            for (Figure *figure = run->figures.items;
-                 figure < run->figures.items + run->figures.count; figure++)
+            for (Figure *figure = run->figures.items; figure < ARRAY_END(&run->figures); figure++)
                 if (figure->table == table && figure->name == nameless)
                     figure->name = app;
         }

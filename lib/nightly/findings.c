@@ -91,7 +91,7 @@ static void compare_table(Findings *findings, NightlyJob *job, ScenarioTable *bo
     if (both->layout.counts_events && summary_named(text_of(both->table))->headlines)
         add_zero_headline(both, job, apps.app);
     Changes changes = change_find_all(&both->set, &job->options.criteria);
-    for (const Change *change = changes.items; change < changes.items + changes.count; change++) {
+    for (const Change *change = changes.items; change < ARRAY_END(&changes); change++) {
         Figure figure = {both->table, job_keep(job, intern_text(&both->set.keys, change->key)),
                          job_keep(job, intern_text(&both->layout.measures, change->measure)), NAN};
         Finding finding = {both->scenario, figure, *change, false};
@@ -136,7 +136,7 @@ void findings_write_comparison(NightlyJob *job)
 {
     Findings findings = findings_compare(job);
     tsv_write_header("scenario table name " CHANGE_COLUMNS " headline");
-    for (const Finding *each = findings.items; each < findings.items + findings.count; each++) {
+    for (const Finding *each = findings.items; each < ARRAY_END(&findings); each++) {
         findings_put_name(each);
         change_put(&each->change, text_of(each->figure.measure));
         tsv_put_int(each->is_headline);

@@ -161,7 +161,7 @@ static size_t write_empty_tables(const Run *run)
 void history_write(const NightlyJob *job)
 {
     tsv_write_header(HISTORY_COLUMNS);
-    for (const Run *run = job->runs.items; run < job->runs.items + job->runs.count; run++) {
+    for (const Run *run = job->runs.items; run < ARRAY_END(&job->runs); run++) {
         bool is_stored = !run->is_done || run->failure; // what was stored is never thinned out
         size_t written = 0;
         for (size_t i = 0; i < run->figures.count; i++)

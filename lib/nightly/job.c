@@ -129,7 +129,7 @@ static Runs find_runs(Runs sorted, const Run *wanted, int (*order)(const Run *, 
 
 Runs job_build(const NightlyJob *job, const char *build)
 {
-    return find_runs((Runs){job->runs.items, job->runs.items + job->runs.count},
+    return find_runs((Runs){job->runs.items, ARRAY_END(&job->runs)},
                      &(Run){.build_position = strings_position(&job->builds, build)}, by_build);
 }
 

@@ -43,7 +43,7 @@ static void keep_scenario(NightlyJob *job, const char *build, const char *glob)
     const char *known = list_scenarios(job, build);
     Strings scenarios = {0};
     size_t kept = 0;
-    for (Run *run = job->runs.items; run < job->runs.items + job->runs.count; run++) {
+    for (Run *run = job->runs.items; run < ARRAY_END(&job->runs); run++) {
         if (run->build == build && !choice_matches(text_of(glob), text_of(run->scenario))) {
             job_free_run(run);
             continue;

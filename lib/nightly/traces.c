@@ -180,7 +180,7 @@ double traces_time_of_build(const NightlyJob *job, const char *build)
 {
     double latest = 0;
     struct stat status;
-    for (const Run *run = job->runs.items; run < job->runs.items + job->runs.count; run++)
+    for (const Run *run = job->runs.items; run < ARRAY_END(&job->runs); run++)
         if (run->build == build && run->files.count > 0 && stat(run->files.items[0], &status) == 0)
             latest = fmax(latest, (double)status.st_mtime + (double)MODIFIED_NS(status) / 1e9);
     return latest > 0 ? latest : INFINITY;

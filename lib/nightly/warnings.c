@@ -10,7 +10,7 @@
 // A bad trace of an older build is only a note, or it would fail every later job.
 static void check_runs(Outcome *outcome, NightlyJob *job)
 {
-    for (const Run *run = job->runs.items; run < job->runs.items + job->runs.count; run++) {
+    for (const Run *run = job->runs.items; run < ARRAY_END(&job->runs); run++) {
         bool is_compared = run->build == job->newest || run->build == job->baseline;
         if (run->failure)
             strings_add(is_compared ? &outcome->faults : &outcome->notes,

@@ -6,8 +6,8 @@ static const char *const sources[] = {
     [PAYLOAD_LOG] = "android.log",
     [53] = "gpu.renderstages",
     [54] = "org.chromium.sampler_profiler",
-    [56] = "android.java_hprof (a Java heap graph; for stacksum, record android.heapprofd with "
-           "heaps: \"com.android.art\")",
+    [56] = ("android.java_hprof (a Java heap graph; for stacksum, record android.heapprofd with "
+            "heaps: \"com.android.art\")"),
     [57] = "android.surfaceflinger.frame",
     [62] = "vulkan.memory_tracker",
     [63] = "gpu.log",

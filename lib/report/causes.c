@@ -40,8 +40,7 @@ Sheet causes_sum(NightlyJob *job, const NightTable *jank)
     Intern ids = {0};
     ARRAY(JankGroup) group_of_id = {0};
     bool knows_visible = false;
-    for (const NightRow *frame = jank->rows.items; frame < jank->rows.items + jank->rows.count;
-         frame++) {
+    for (const NightRow *frame = jank->rows.items; frame < ARRAY_END(&jank->rows); frame++) {
         Text origin = night_text(frame, "origin");
         Text own = night_text(frame, "frame");
         const char *id =
@@ -62,7 +61,7 @@ Sheet causes_sum(NightlyJob *job, const NightTable *jank)
     ARRAY_SORT(&groups, most_visible_first);
     Buffer table = {0};
     buffer_append(&table, TEXT("frames\tcause\tslice\tculprit\tvisible\toverrun_ms\n"));
-    for (const JankGroup *group = groups.items; group < groups.items + groups.count; group++)
+    for (const JankGroup *group = groups.items; group < ARRAY_END(&groups); group++)
         buffer_printf(&table, "%zu\t%s\t%s\t%s\t%s\t%s\n", group->frames, group->key.cause,
                       group->slice, group->key.culprit,
                       knows_visible ? job_format(job, "%zu", group->visible) : "",

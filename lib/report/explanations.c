@@ -10,7 +10,7 @@ static void write_name(Buffer *out, Text cell)
 
 static const Run *run_of(NightlyJob *job, const Sheet *explain, size_t row)
 {
-    for (const Run *run = job->runs.items; run < job->runs.items + job->runs.count; run++)
+    for (const Run *run = job->runs.items; run < ARRAY_END(&job->runs); run++)
         if ((run->build == job->newest || run->build == job->baseline) &&
             choice_is(sheet_text(explain, row, "run"),
                       job_format(job, "%s/%s", run->build, run->name)))

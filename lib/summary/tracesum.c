@@ -199,7 +199,7 @@ void tracesum_make(const Tracesum *run)
     add_to_log(run, "input", "process", text_of(run->process ? run->process : ""));
     RunExports exports = {0};
     Children children = {0};
-    for (const char **path = run->files.items; path < run->files.items + run->files.count; path++) {
+    for (const char **path = run->files.items; path < ARRAY_END(&run->files); path++) {
         if (exports_include(*path)) {
             check_export(run, *path, &exports);
         } else if (children_fork(&children, 0)) {

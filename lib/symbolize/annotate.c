@@ -26,8 +26,7 @@ static void add_samples(Annotation *annotation, const LocationWeights *entries,
                         const Binary *binary)
 {
     Text library = entries->items[0].location->frame.library;
-    for (const LocationWeight *entry = entries->items; entry < entries->items + entries->count;
-         entry++) {
+    for (const LocationWeight *entry = entries->items; entry < ARRAY_END(entries); entry++) {
         const Location *location = entry->location;
         Instruction sample = {.source = frame_split_source(location->source),
                               .weight = entry->self};

@@ -111,7 +111,7 @@ static inline const OutputField *put_short_texts(Buffer *row, const OutputFields
 void rows_write(Buffer *out, const OutputFields *fields, const ValueStore *store,
                 const Value *cells)
 {
-    const OutputField *end = fields->list.items + fields->list.count;
+    const OutputField *end = ARRAY_END(&fields->list);
     for (const OutputField *field = put_short_texts(out, fields, *store, cells); field < end;
          field++) {
         Value value = cells[field->column];

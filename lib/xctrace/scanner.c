@@ -110,7 +110,7 @@ static inline const char *take_attributes(Scanner *scanner, const char *at, Elem
 {
     Record *record = scanner->record;
     ARRAY_RESERVE(&record->attributes, record->attributes.count + MAX_ATTRIBUTES);
-    Attribute *attributes = record->attributes.items + record->attributes.count;
+    Attribute *attributes = ARRAY_END(&record->attributes);
     uint32_t count = 0;
     for (; *at == ' ' && *++at != '/'; at++, count++) {
         if (count == MAX_ATTRIBUTES ||

@@ -12,6 +12,8 @@ from support import BUILD, ROOT
 from tour import TourTest
 
 MAKE = f"make -s -j{os.cpu_count()} CFLAGS=-O0"
+# These pages use every kind of installed file. One way to install tries the examples of all.
+FEW_PAGES = [page for page in PAGES if page.stem in ("tabtrace", "tabtrace-nightly")]
 COMMIT = "git init -q && git add -A && git -c user.name=test -c user.email= commit -qm all"
 
 
@@ -35,7 +37,7 @@ class InstallTest(TourTest):
         env = {"SOURCES": str(self.sources), "SCRATCH": str(self.scratch)}
         return self.succeeds(f'umask 077 && cd "$SOURCES" && {line}', env=env)
 
-    def check_installed(self, prefix, page_suffix="", zsh_folder="site-functions"):
+    def check_installed(self, prefix, page_suffix="", zsh_folder="site-functions", tour=FEW_PAGES):
         """With the sources gone, all is there for everyone, and works from another folder."""
         shutil.rmtree(self.sources)
         pages = {f"share/man/man{page.suffix[1:]}/{page.name}{page_suffix}" for page in PAGES}
@@ -52,12 +54,12 @@ class InstallTest(TourTest):
             self.assertEqual(path.stat().st_mode & 0o777, mode, path)
         versions = {self.succeeds([prefix / p, "--version"]).stdout.split()[-1] for p in programs}
         self.assertEqual(len(versions), 1, versions)
-        self.check_examples(prefix)
+        self.check_examples(prefix, tour)
 
     def test_from_the_tarball(self):
         self.in_sources("make -s -C origin dist && tar -xzf origin/build/tabtrace-*.tar.gz")
         self.in_sources(f'rm -rf origin && cd tabtrace-* && {MAKE} install PREFIX="$SCRATCH/opt"')
-        self.check_installed(self.scratch / "opt")
+        self.check_installed(self.scratch / "opt", tour=PAGES)
 
     def test_from_a_clone_through_a_staging_folder(self):
         self.in_sources('git clone -q "file://$SOURCES/origin" "my clone"')

@@ -35,8 +35,8 @@ class TourTest(ExampleTest):
                 self.assertEqual(*pair, name)
             self.assertEqual(len(other[name]), len(content), name)
 
-    def check_examples(self, prefix):
-        for page in PAGES:
+    def check_examples(self, prefix, pages=PAGES):
+        for page in pages:
             with self.subTest(page.name):
                 self.assertTrue(examples_of(page) or page.suffix != ".1")
                 self.check_same(prefix, examples_of(page))

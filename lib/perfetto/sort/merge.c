@@ -75,8 +75,7 @@ void merge_add_bundle(Merge *merge, OpenBundle *bundle)
             bundle->entry.cpu >= merge->prefetch->bundles->queues[group].count)
             continue;
         size_t queue = merge->prefetch->bundles->queues[group].items[bundle->entry.cpu];
-        push_run(&merge->queues[queue],
-                 (EventRun){events->items, events->items + events->count, bundle});
+        push_run(&merge->queues[queue], (EventRun){events->items, ARRAY_END(events), bundle});
         tournament_set(merge->tournament, queue, merge->queues[queue].runs.items->next->ts);
         bundle->runs_left++;
     }

@@ -54,7 +54,7 @@ static void drop_unneeded(FtraceEvents *events, const bool *is_needed, bool name
     if (events->count == 0)
         return;
     FtraceEvent *kept = events->items;
-    const FtraceEvent *end = events->items + events->count;
+    const FtraceEvent *end = ARRAY_END(events);
     for (FtraceEvent *event = kept; event < end; event++)
         event->type *= is_needed[event->type < FTRACE_TYPE_COUNT ? event->type : 0];
     for (const FtraceEvent *event = kept; event < end && !names_threads; event++) {
