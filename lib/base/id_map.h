@@ -15,7 +15,9 @@ typedef struct {
 // MAP_ABSENT if it has none.
 static inline uint32_t id_map_get(const IdMap *map, uint64_t id)
 {
-    return id < map->near.count ? map->near.items[id] - 1 : map_get(&map->far, id);
+    if (id >= ID_MAP_NEAR)
+        return map_get(&map->far, id);
+    return id < map->near.count ? map->near.items[id] - 1 : MAP_ABSENT;
 }
 
 // MAP_ABSENT removes it.

@@ -18,6 +18,7 @@ typedef struct {
     WaitCursor *cursors; // by thread
     Culprits culprits;
     bool has_binder_slices;
+    IdMap wakers; // the tids whose wake-up may end a wait that no slice marks
     size_t unended;
 } WaitFinder;
 
@@ -52,6 +53,12 @@ static void find_marked(const WaitFinder *finder, Thread *thread, WaitCursor *cu
     }
 }
 
+static bool may_be_waited_for(const WaitFinder *finder, const Thread *waker)
+{
+    return engine_has_role(finder->engine, waker, ROLE_COLLECTOR) ||
+           (!finder->has_binder_slices && engine_has_role(finder->engine, waker, ROLE_SERVER));
+}
+
 static Cause unmarked_cause(const WaitFinder *finder, Thread *thread, const Span *span)
 {
     Engine *engine = finder->engine;
@@ -60,8 +67,7 @@ static Cause unmarked_cause(const WaitFinder *finder, Thread *thread, const Span
     const Thread *waker = span->state == STATE_SLEEPING
                               ? timeline_thread(engine->timeline, span->waker, span->range.end)
                               : NULL;
-    if (!engine_has_role(engine, waker, ROLE_COLLECTOR) &&
-        (finder->has_binder_slices || !engine_has_role(engine, waker, ROLE_SERVER)))
+    if (!may_be_waited_for(finder, waker))
         return CAUSE_UNKNOWN;
     Cause cause = CAUSE_UNKNOWN;
     for (Walk walk = walk_begin(engine, thread, (Range){span->range.ts, span->range.ts + 1}, 0, 0);
@@ -77,8 +83,9 @@ static void find_unmarked(const WaitFinder *finder, Thread *thread, WaitCursor *
 {
     for (cursor->span_ts = INT64_MAX; cursor->span.range.end < end;) {
         Timeline *timeline = finder->engine->timeline;
-        cursor->span = states_at(timeline, thread,
-                                 states_next_wait_ts(timeline, thread, cursor->span.range.end));
+        cursor->span = states_at(
+            timeline, thread,
+            states_next_wait_ts(timeline, thread, cursor->span.range.end, &finder->wakers));
         cursor->span_cause = unmarked_cause(finder, thread, &cursor->span);
         if (cursor->span_cause != CAUSE_UNKNOWN) {
             cursor->span_ts = cursor->span.range.ts;
@@ -220,8 +227,14 @@ void waits_find(Engine *engine, WaitSearch search)
     Timeline *timeline = engine->timeline;
     WaitFinder finder = {engine, search, memory_zeroed(timeline->threads.count, sizeof(WaitCursor)),
                          .has_binder_slices = engine_has_marker(engine, MARKER_BINDER)};
+    for (size_t i = 0; i < timeline->threads.count; i++) {
+        const Thread *thread = timeline->threads.items[i];
+        if (thread->tid > 0 && may_be_waited_for(&finder, thread))
+            id_map_put(&finder.wakers, (uint32_t)thread->tid, 0);
+    }
     in_order_take(timeline, (ThreadItems){advance, take, &finder});
     warn_of_gaps(&finder);
     free(finder.cursors);
+    id_map_free(&finder.wakers);
     free(finder.culprits.items);
 }

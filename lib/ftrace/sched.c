@@ -60,6 +60,16 @@ void sched_switch(SchedTracker *sched, Switch change)
     cpu->tid = threads[change.next].tid;
 }
 
+// A lookup has no branch on the state, which could not be predicted.
+static inline TaskState decode_state(SchedTracker *sched, uint16_t bits)
+{
+    int32_t version = sched->storage->device.kernel_version;
+    DecodedState *known = &sched->decoded[bits % COUNT_OF(sched->decoded)];
+    if (known->bits != bits || known->kernel_version != version || known->state.size == 0)
+        *known = (DecodedState){task_state_decode(bits, version), version, bits};
+    return known->state;
+}
+
 void sched_compact_switch(SchedTracker *sched, const CompactEvent *event, Name comm, int32_t prio,
                           uint16_t previous_state)
 {
@@ -67,7 +77,7 @@ void sched_compact_switch(SchedTracker *sched, const CompactEvent *event, Name c
     tasks_name_thread(&sched->storage->tasks, next, comm, THREAD_NAME_FTRACE);
     SchedCpu *cpu = ARRAY_AT(&sched->cpus, event->cpu);
     if (cpu->thread && !event->is_early) {
-        TaskState state = task_state_decode(previous_state, sched->storage->device.kernel_version);
+        TaskState state = decode_state(sched, previous_state);
         Switch change = {event->ts, event->cpu, cpu->thread, next, state, prio};
         apply_switch(sched, cpu, &change, true);
     } else if (cpu->thread) {

@@ -18,11 +18,18 @@ typedef struct {
     Activity activity;
 } SchedThread;
 
+typedef struct {
+    TaskState state;
+    int32_t kernel_version;
+    uint16_t bits;
+} DecodedState;
+
 // It starts as {.storage = storage}.
 typedef struct {
     Storage *storage;
     ARRAY(SchedCpu) cpus;
     ARRAY(SchedThread) threads;
+    DecodedState decoded[61]; // a prime, since the states are single bits
 } SchedTracker;
 
 typedef struct {

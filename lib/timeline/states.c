@@ -109,15 +109,22 @@ void states_sum(Timeline *timeline, Thread *thread, Range range, int64_t ns[STAT
     }
 }
 
-int64_t states_next_wait_ts(Timeline *timeline, Thread *thread, int64_t ts)
+int64_t states_next_wait_ts(Timeline *timeline, Thread *thread, int64_t ts, const IdMap *wakers)
 {
     PageStore *pages = &timeline->pages;
     size_t next = TRACK_COUNT_UNTIL(pages, &thread->states, StateRecord, ts);
-    for (; next > 0 && next < thread->states.count; next++) {
-        ThreadState state = TRACK_AT(pages, &thread->states, StateRecord, next - 1).state;
-        if (state != STATE_RUNNING && state != STATE_RUNNABLE)
+    if (next == 0)
+        return ts;
+    StateRecord record = TRACK_AT(pages, &thread->states, StateRecord, next - 1);
+    for (; next < thread->states.count; next++) {
+        StateRecord after = TRACK_AT(pages, &thread->states, StateRecord, next);
+        // The states alternate in no order that a branch could predict.
+        uint32_t waker = after.state == STATE_RUNNABLE ? (uint32_t)MAX(after.detail, 0) : 0;
+        if ((id_map_get(wakers, waker) != MAP_ABSENT) |
+            ((record.state == STATE_UNINTERRUPTIBLE) & record.is_flagged))
             break;
-        ts = TRACK_AT(pages, &thread->states, StateRecord, next).ts;
+        record = after;
+        ts = record.ts;
     }
     thread->states.hint = (uint32_t)next;
     return ts;

@@ -50,8 +50,9 @@ static inline bool states_is_awake(ThreadState state)
 // Adds the time that the thread spent in each state.
 void states_sum(Timeline *timeline, Thread *thread, Range range, int64_t ns[STATE_COUNT]);
 
-// Passes quickly over the time from `ts` on in which the thread runs or is runnable.
-int64_t states_next_wait_ts(Timeline *timeline, Thread *thread, int64_t ts);
+// Passes quickly over the states from `ts` on, up to one that may be a wait for I/O, or a wait that
+// one of these tids ended.
+int64_t states_next_wait_ts(Timeline *timeline, Thread *thread, int64_t ts, const IdMap *wakers);
 
 // A thread may be woken just before it leaves the CPU, and then shows as asleep while it waits for
 // one. Such a sleep has no waker, and the CPU that ends it is busy throughout.
