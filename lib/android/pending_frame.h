@@ -16,7 +16,7 @@ typedef struct {
     int64_t lookback_ns;
 } PendingFrame;
 
-// What a process's earlier frames tell about the vsync.{0}.
+// What a process's earlier frames tell about the vsync. It starts as {0}.
 typedef struct {
     PageStore *pages;
     Track do_frames;
