@@ -10,7 +10,8 @@ FUZZ_TARGETS := wire containers systrace json art simpleperf xml tables timeline
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 SANDBOXED = -D_exit=sandbox_exit -Dcalloc=sandbox_calloc -Drealloc=sandbox_realloc \
 	-Dfree=sandbox_free -DZSTD_DCtx_setParameter=sandbox_keep_zstd_window \
-	-Dpthread_create=sandbox_refuse_thread -Dmain=main_$(subst -,_,$(basename $(notdir $<)))
+	-Dpthread_create=sandbox_refuse_thread -Dwaitpid=sandbox_waitpid \
+	-Dmain=main_$(subst -,_,$(basename $(notdir $<)))
 SEED_TESTS := pftrace_files pftrace_json pftrace_kernel pftrace_packets pftrace_profiles \
 	pftrace_text xct2tsv xctoc freqsum \
 	gpuagg jankblame janksum memsum railblame railsum stacksum stacksum_kinds stacksum_names \

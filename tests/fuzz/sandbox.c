@@ -7,9 +7,11 @@
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <zstd.h>
 
+#include "base/fail.h"
 #include "base/file.h"
 
 enum { MAX_WORDS = 16, MAX_BLOCKS = 1 << 20, SPARE_DESCRIPTORS = 16 };
@@ -18,12 +20,14 @@ void *sandbox_calloc(size_t count, size_t size);
 void *sandbox_realloc(void *block, size_t size);
 void sandbox_free(void *block);
 _Noreturn void sandbox_exit(int status);
+pid_t sandbox_waitpid(pid_t child, int *status, int options);
 size_t sandbox_keep_zstd_window(ZSTD_DCtx *context, ZSTD_dParameter parameter, int value);
 int sandbox_refuse_thread(const pthread_t *thread, const pthread_attr_t *attributes,
                           void *(*run)(void *), void *context);
 
 static jmp_buf failure;
 static int status_of_run;
+static pid_t fuzzer_pid;
 
 // The product's live blocks. Most are freed young, so a search starts at the newest.
 static void *blocks[MAX_BLOCKS];
@@ -62,10 +66,21 @@ void sandbox_free(void *block)
     free(block);
 }
 
+// A child of the filter must really end, or it would go on as a second fuzzer.
 void sandbox_exit(int status)
 {
+    if (getpid() != fuzzer_pid)
+        _exit(status);
     status_of_run = status;
     longjmp(failure, 1);
+}
+
+// The filter would report a child's crash as bad input.
+pid_t sandbox_waitpid(pid_t child, int *status, int options)
+{
+    pid_t ended = waitpid(child, status, options);
+    assert(ended < 0 || (WIFEXITED(*status) && WEXITSTATUS(*status) <= STATUS_CHECK_FAILED));
+    return ended;
 }
 
 // The largest window is 2 GB that stay untouched, which the fuzzer would report as memory taken.
@@ -102,6 +117,7 @@ static void call(Main *filter, char *line)
     int count = 0;
     for (char *word = strtok(line, " "); word && count < MAX_WORDS; word = strtok(NULL, " "))
         words[count++] = word;
+    fuzzer_pid = getpid();
     optind = 0; // makes getopt_long start afresh
     if (setjmp(failure) == 0)
         status_of_run = filter(count, words);
