@@ -78,4 +78,11 @@ static inline int64_t frame_start_ts(const Frame *frame)
     return frame->ui_thread ? frame->ui.ts : frame->range.ts;
 }
 
+// The frame is valid only during the call.
+typedef void (*FrameHandler)(void *context, const Frame *frame);
+
+typedef struct {
+    size_t counted, unjudged; // the second have no known deadline
+} FrameCounts;
+
 #endif

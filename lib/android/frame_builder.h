@@ -2,7 +2,6 @@
 #ifndef ANDROID_FRAME_BUILDER_H
 #define ANDROID_FRAME_BUILDER_H
 
-#include "android/frames.h"
 #include "android/pending_frame.h"
 #include "android/present.h"
 #include "android/surfaces.h"

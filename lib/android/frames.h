@@ -4,13 +4,6 @@
 
 #include "android/frame.h"
 
-// The frame is valid only during the call.
-typedef void (*FrameHandler)(void *context, const Frame *frame);
-
-typedef struct {
-    size_t counted, unjudged; // the second have no known deadline
-} FrameCounts;
-
 // Hands over each frame, in the order of their starts.
 FrameCounts frames_find(Timeline *timeline, FrameHandler handler, void *context);
 
