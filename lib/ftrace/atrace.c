@@ -1,7 +1,7 @@
 #include "ftrace/atrace.h"
-#include "storage/counters.h"
 
 #include "base/parse.h"
+#include "storage/counters.h"
 #include "tsv/escape.h"
 
 // The next field, which a '|' or a NUL ends.
@@ -79,11 +79,22 @@ static bool parse_mark(Text rest, AtraceMark *mark)
     }
 }
 
+static Text without_line_end(Text text)
+{
+    while (text.size > 0 && (text.data[text.size - 1] == '\n' || text.data[text.size - 1] == '\0'))
+        text.size--;
+    return text;
+}
+
+bool atrace_parse_plain(Text text, AtraceMark *mark)
+{
+    text = without_line_end(text);
+    return tsv_is_plain(text) && parse_mark(text, mark);
+}
+
 // The kernel cuts a long mark anywhere, and trace_processor drops the broken character.
 static Text valid_utf8(Buffer *room, Text text)
 {
-    if (tsv_is_plain(text_head(text, text.size - text_ends_with(text, "\n"))))
-        return text;
     room->size = 0;
     for (size_t length; text.size > 0; text = text_from(text, MAX(length, 1)))
         buffer_append(room, text_head(text, length = text_utf8_length(text)));
@@ -92,11 +103,9 @@ static Text valid_utf8(Buffer *room, Text text)
 
 void atrace_apply_text(FtraceParser *parser, int64_t ts, int32_t tid, Text text)
 {
-    text = valid_utf8(&parser->scratch, text);
-    while (text.size > 0 && (text.data[text.size - 1] == '\n' || text.data[text.size - 1] == '\0'))
-        text.size--;
     AtraceMark mark;
-    if (parse_mark(text, &mark))
+    if (atrace_parse_plain(text, &mark) ||
+        parse_mark(without_line_end(valid_utf8(&parser->scratch, text)), &mark))
         atrace_apply(parser, ts, tid, &mark);
 }
 

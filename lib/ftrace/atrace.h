@@ -11,6 +11,9 @@ typedef struct {
     int64_t value; // of a counter, or the cookie of an async slice
 } AtraceMark;
 
+// False unless the text is a mark that needs no repair. It has no state, so any thread may call it.
+bool atrace_parse_plain(Text text, AtraceMark *mark);
+
 // A line that is no mark is ignored.
 void atrace_apply_text(FtraceParser *parser, int64_t ts, int32_t tid, Text text);
 

@@ -53,6 +53,9 @@ typedef enum {
     FTRACE_TYPE_COUNT
 } FtraceType;
 
+// The field of a print event that holds its mark.
+enum { FTRACE_PRINT_TEXT = 2 };
+
 // Where protobuf has a code (a state, a kernel function), an event from text has the words.
 typedef struct {
     FtraceType type;

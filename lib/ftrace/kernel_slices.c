@@ -7,8 +7,8 @@
 
 void kernel_print(FtraceParser *parser, const KernelEvent *event)
 {
-    enum { BUF = 2 };
-    atrace_apply_text(parser, event->ts, event->tid, fields_text(&event->fields, BUF));
+    atrace_apply_text(parser, event->ts, event->tid,
+                      fields_text(&event->fields, FTRACE_PRINT_TEXT));
 }
 
 // The numbers of the fields in a driver's mark, or 0 where it has none.

@@ -32,11 +32,18 @@ static void parse_full_event(FtraceParser *ftrace, const OpenBundle *bundle,
     if (is_early && is_switch)
         return;
     rows_widen_bounds(&storage->rows, event->ts);
-    merge_fetch_ahead(event->payload.data);
     KernelEvent decoded; // not zeroed, since `fields` is large
     decoded.thread = is_switch ? 0 : tasks_lookup(&storage->tasks, event->tid);
     if (is_early || event->type == 0)
         return;
+    if (event->type == PREFETCH_PARSED_MARK) {
+        const AtraceMark *mark = &bundle->marks.items[event->mark];
+        merge_fetch_ahead(mark);
+        merge_fetch_ahead(mark->name.data);
+        atrace_apply(ftrace, event->ts, event->tid, mark);
+        return;
+    }
+    merge_fetch_ahead(event->payload.data);
     decoded.type = (FtraceType)event->type;
     decoded.ts = event->ts;
     decoded.cpu = bundle->entry.cpu;

@@ -64,6 +64,25 @@ static void drop_unneeded(FtraceEvents *events, const bool *is_needed, bool name
     events->count = names_threads ? events->count : (size_t)(kept - events->items);
 }
 
+// Most full events are marks, and the core that replays them has the most to do.
+static void parse_marks(OpenBundle *bundle)
+{
+    FtraceEvents *events = &bundle->events.groups[GROUP_FULL];
+    bundle->marks.count = 0;
+    for (FtraceEvent *event = events->items; event < ARRAY_END(events); event++) {
+        if (event->type != FTRACE_PRINT)
+            continue;
+        ARRAY_RESERVE(&bundle->marks, bundle->marks.count + 1);
+        Fields fields;
+        if (fields_decode(&fields, event->payload) &&
+            atrace_parse_plain(fields_text(&fields, FTRACE_PRINT_TEXT),
+                               &bundle->marks.items[bundle->marks.count])) {
+            event->type = PREFETCH_PARSED_MARK;
+            event->mark = (uint32_t)bundle->marks.count++;
+        }
+    }
+}
+
 static void decode(void *job)
 {
     OpenBundle *bundle = job;
@@ -75,6 +94,7 @@ static void decode(void *job)
     for (EventGroup group = 0; group < GROUP_COUNT; group++)
         if (!is_in_place(&bundle->events.groups[group], &bundle->entry))
             place_in_time(&bundle->events.groups[group], &bundle->entry);
+    parse_marks(bundle);
 }
 
 Prefetch prefetch_make(BundleQueue *bundles, Interned *interned)
@@ -144,6 +164,7 @@ static void free_bundle(OpenBundle *bundle)
 {
     buffer_free(&bundle->bytes);
     bundle_events_free(&bundle->events);
+    free(bundle->marks.items);
     free(bundle->comms.items);
     free(bundle);
 }

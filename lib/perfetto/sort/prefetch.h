@@ -3,9 +3,13 @@
 #define PERFETTO_SORT_PREFETCH_H
 
 #include "base/thread_pool.h"
+#include "ftrace/atrace.h"
 #include "ftrace/kernel.h"
 #include "perfetto/sort/bundle_queue.h"
 #include "trace/kinds.h"
+
+// The type of a print event whose `mark` is a position in its bundle's `marks`.
+enum { PREFETCH_PARSED_MARK = FTRACE_TYPE_COUNT };
 
 typedef struct OpenBundle {
     const BundleQueue *bundles;
@@ -16,6 +20,7 @@ typedef struct OpenBundle {
     int64_t due_ts;
     Buffer bytes;
     BundleEvents events; // on the trace's clock, and in order
+    ARRAY(AtraceMark) marks;
     bool is_whole;
 
     // These are for the second pass to fill in.

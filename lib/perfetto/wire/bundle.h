@@ -29,6 +29,7 @@ typedef struct {
     uint32_t type; // of a full event: its payload's field number, or 0
     union {
         Text payload;
+        uint32_t mark; // takes its place once it is parsed
         struct {
             uint32_t comm; // a position in `comms`
             int32_t prio;
