@@ -38,16 +38,21 @@ static void add_thread(CpuSums *sums, Timeline *timeline, Thread *thread, Cpusum
                                                                      : (int64_t)-1;
     CpuSum turn = {0};
     ThreadState before = STATE_UNRECORDED;
-    for (int64_t ts = -RANGE_MAX_NS; ts < INT64_MAX;) {
-        Span span = states_at(timeline, thread, ts);
-        bool wants_cpu = span.state == STATE_RUNNING || span.state == STATE_RUNNABLE;
-        turn.wakeups += span.is_woken || (wants_cpu && before >= STATE_SLEEPING);
-        turn.runnable_ns += span.state == STATE_RUNNABLE ? range_ns(span.range) : 0;
-        turn.cpu_ns += span.state == STATE_RUNNING ? range_ns(span.range) : 0;
-        if (span.state == STATE_RUNNING && grouping == CPUSUM_BY_CLUSTER)
-            add_turn(sums, thread, key = cluster_of(timeline, span.cpu), &turn);
-        before = span.state;
-        ts = span.range.end;
+    for (size_t at = 0; at < thread->states.count; at++) {
+        StateRecord record = TRACK_AT(&timeline->pages, &thread->states, StateRecord, at);
+        int64_t ns = states_record_ns(timeline, thread, at, record.ts);
+        if (ns == 0)
+            continue;
+        // The states alternate in no order that a branch could predict.
+        int64_t runs = record.state == STATE_RUNNING;
+        int64_t waits = record.state == STATE_RUNNABLE;
+        turn.wakeups += (waits & (record.detail != TIMELINE_NO_ID)) |
+                        ((runs | waits) & (before >= STATE_SLEEPING));
+        turn.runnable_ns += waits * ns;
+        turn.cpu_ns += runs * ns;
+        if (grouping == CPUSUM_BY_CLUSTER && runs)
+            add_turn(sums, thread, key = cluster_of(timeline, record.detail), &turn);
+        before = record.state;
     }
     if (grouping != CPUSUM_BY_CLUSTER || key >= 0 || turn.cpu_ns > 0)
         add_turn(sums, thread, key, &turn);

@@ -42,6 +42,15 @@ void states_add(Timeline *timeline, Thread *thread, const Row *row);
 // A gap is STATE_UNRECORDED.
 Span states_at(Timeline *timeline, Thread *thread, int64_t ts);
 
+// How long the record at that position lasts, for a reader of all of them. It may be 0.
+static inline int64_t states_record_ns(Timeline *timeline, Thread *thread, size_t at, int64_t ts)
+{
+    if (at + 1 < thread->states.count)
+        return TRACK_AT(&timeline->pages, &thread->states, StateRecord, at + 1).ts - ts;
+    Span last = states_at(timeline, thread, ts);
+    return last.state == STATE_UNRECORDED ? 0 : range_ns(last.range);
+}
+
 static inline bool states_is_awake(ThreadState state)
 {
     return state != STATE_SLEEPING && state != STATE_UNRECORDED;
