@@ -73,31 +73,11 @@ static inline bool next_ts(Wire *steps, uint64_t *ts)
     return true;
 }
 
-// Adds all steps byte by byte, which is quicker than taking them apart. It leaves them untouched if
-// one is broken or so long that the sum could overflow.
-static void add_short_steps(Wire *steps, uint64_t *ts)
-{
-    enum { TOO_FAR = 32 };
-    uint64_t sum = 0;
-    unsigned shift = 0;
-    unsigned all_shifts = 0;
-    for (const char *at = steps->at; at < steps->end; at++) {
-        sum += (uint64_t)(*at & 0x7f) << shift % 64;
-        shift = (shift + 7) & -((unsigned)(uint8_t)*at >> 7);
-        all_shifts |= shift;
-    }
-    if (shift == 0 && all_shifts < TOO_FAR && sum <= INT64_MAX - *ts) {
-        *ts += sum;
-        steps->at = steps->end;
-    }
-}
-
 static void summarize_times(BundleSummary *summary, EventGroup group, Text times)
 {
     Wire steps = wire_of(times);
     uint64_t ts = 0;
     summary->first_ts[group] = next_ts(&steps, &ts) ? ts : BUNDLE_NO_TS;
-    add_short_steps(&steps, &ts);
     while (next_ts(&steps, &ts))
         continue;
     summary->last_ts = MAX(summary->last_ts, ts);
