@@ -8,12 +8,16 @@
 
 #define UNCOUNTED UINT32_MAX
 
+static const double percents[] = {50, 90, 100};
+
 typedef struct {
     struct {
         Name process, thread, slice;
     } key;
     uint32_t number;
-    Track durations; // of int64_t, in no order
+    Track durations; // of int64_t, in no order; until the percentiles are known
+    size_t count;
+    int64_t percentile_ns[COUNT_OF(percents)];
     int64_t total_ns, self_ns, state_ns[STATE_COUNT];
 } SliceSum;
 
@@ -29,6 +33,7 @@ typedef struct {
     bool is_exact;
     PageStore pages;
     KEYED(SliceSum) sums;
+    size_t closed; // how many of them have their percentiles
     size_t unended;
     // The sweep over one thread: its time in each state up to `ts`, within counted slices.
     Thread *thread;
@@ -101,6 +106,59 @@ static void sweep(Slicesum *table, Thread *thread)
     leave_until(table, SLICE_NONE);
 }
 
+// No more slices come for the sums so far.
+static void close_sums(Slicesum *table)
+{
+    Samples ns = {0};
+    for (; table->closed < table->sums.count; table->closed++) {
+        SliceSum *sum = &table->sums.items[table->closed];
+        sum->count = sum->durations.count;
+        ns.count = 0;
+        for (size_t i = 0; i < sum->count; i++)
+            ARRAY_PUSH(&ns, (double)TRACK_AT(&table->pages, &sum->durations, int64_t, i));
+        track_free(&sum->durations);
+        stats_sort(ns.items, ns.count);
+        for (size_t i = 0; i < COUNT_OF(percents); i++)
+            sum->percentile_ns[i] = llround(stats_percentile(ns.items, ns.count, percents[i]));
+    }
+    free(ns.items);
+    if (table->pages.cache) {
+        track_free_store(&table->pages);
+        table->pages = (PageStore){0};
+    }
+    table->pages.held = 0;
+}
+
+static int compare_names(const Thread *a, const Thread *b)
+{
+    return FIRST_ORDER(text_compare(thread_process_name(a), thread_process_name(b)),
+                       text_compare(a->name, b->name));
+}
+
+static int by_names(const void *left, const void *right)
+{
+    const Thread *a = *(Thread *const *)left;
+    const Thread *b = *(Thread *const *)right;
+    return FIRST_ORDER(compare_names(a, b), COMPARE(a->number, b->number));
+}
+
+// Threads of one name share their sums and go together, so that only their durations are kept.
+static void sweep_all(Slicesum *table, const bool *is_chosen)
+{
+    const Timeline *timeline = table->timeline;
+    ARRAY(Thread *) threads = {0};
+    for (size_t i = 0; i < timeline->threads.count; i++)
+        if (is_chosen[i] && timeline->threads.items[i]->slices.count > 0)
+            ARRAY_PUSH(&threads, timeline->threads.items[i]);
+    ARRAY_SORT(&threads, by_names);
+    for (size_t i = 0; i < threads.count; i++) {
+        sweep(table, threads.items[i]);
+        if (i + 1 == threads.count || compare_names(threads.items[i], threads.items[i + 1]) != 0)
+            close_sums(table);
+    }
+    free(threads.items);
+}
+
 static int longest_first(const void *left, const void *right)
 {
     const SliceSum *a = left;
@@ -109,22 +167,16 @@ static int longest_first(const void *left, const void *right)
 }
 
 // Returns whether its states fall short of its time.
-static bool put_sum(Slicesum *table, SliceSum *sum, Samples *ns)
+static bool put_sum(const Slicesum *table, const SliceSum *sum)
 {
-    ns->count = 0;
-    for (size_t i = 0; i < sum->durations.count; i++)
-        ARRAY_PUSH(ns, (double)TRACK_AT(&table->pages, &sum->durations, int64_t, i));
-    track_free(&sum->durations);
-    stats_sort(ns->items, ns->count);
     tsv_put_cell(timeline_text(table->timeline, sum->key.process));
     tsv_put_cell(timeline_text(table->timeline, sum->key.thread));
     tsv_put_cell(timeline_text(table->timeline, sum->key.slice));
-    tsv_put_uint(ns->count);
+    tsv_put_uint(sum->count);
     tsv_put_ms(sum->total_ns);
     tsv_put_ms(sum->self_ns);
-    static const double percents[] = {50, 90, 100};
     for (size_t i = 0; i < COUNT_OF(percents); i++)
-        tsv_put_ms(llround(stats_percentile(ns->items, ns->count, percents[i])));
+        tsv_put_ms(sum->percentile_ns[i]);
     int64_t known_ns = 0;
     for (int state = STATE_RUNNING; state < STATE_COUNT; state++)
         known_ns += sum->state_ns[state];
@@ -138,11 +190,9 @@ static void put_sums(Slicesum *table)
 {
     ARRAY_SORT(&table->sums, longest_first);
     tsv_write_header(SLICESUM_COLUMNS);
-    Samples ns = {0};
     size_t partial = 0;
     for (size_t i = 0; i < table->sums.count; i++)
-        partial += put_sum(table, &table->sums.items[i], &ns);
-    free(ns.items);
+        partial += put_sum(table, &table->sums.items[i]);
     if (table->unended > 0)
         warning("slices that never ended are left out (%zu of them)", table->unended);
     if (table->timeline->states.end == 0)
@@ -163,9 +213,7 @@ void slicesum_write(Timeline *timeline, SlicesumOptions options)
     bool *is_chosen = choice_by_thread(timeline, options.process, options.thread);
     Slicesum table = {timeline, slice_choice_make(timeline, options.slice),
                       .is_exact = options.is_exact};
-    for (size_t i = 0; i < timeline->threads.count; i++)
-        if (is_chosen[i] && timeline->threads.items[i]->slices.count > 0)
-            sweep(&table, timeline->threads.items[i]);
+    sweep_all(&table, is_chosen);
     slice_choice_finish(&table.slices);
     put_sums(&table);
     free(is_chosen);

@@ -54,3 +54,19 @@ class FlatMemoryTest(CommandTest):
             with self.subTest(command):
                 short_kb, long_kb = self.peak_kb(command, short), self.peak_kb(command, long)
                 self.assertLess(long_kb, short_kb + ALLOWANCE_KB)
+
+    def test_slicesum_keeps_the_durations_of_one_thread_at_a_time(self):
+        if SANITIZED:
+            self.skipTest("a sanitizer holds freed memory back")
+        names = [first + second for first in "ghijklmn" for second in "ghijklmn"]
+        rows = "".join(
+            f"slice\t@\t1\t1\t{tid}\tapp\t{thread}\t{name}\t\t0\n"
+            for tid, thread in enumerate(names, 1)
+            for name in names
+        )
+        header = "kind\tts\tdur\tpid\ttid\tprocess\tthread\tname\ttrack\tdepth\n"
+        short, long = (
+            self.write(f"{n}.tsv", header + "".join(rows.replace("@", str(i)) for i in range(n)))
+            for n in (50, 500)
+        )
+        self.assertLess(self.peak_kb("slicesum", long), self.peak_kb("slicesum", short) + 4000)
