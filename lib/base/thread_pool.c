@@ -6,6 +6,9 @@
 #include <sched.h>
 #include <stdbool.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/memory.h"
 
@@ -61,6 +64,10 @@ static void *run_worker(void *context)
 
 ThreadPool *thread_pool_make(int threads, void (*work)(void *job))
 {
+#ifdef __GLIBC__
+    // What a worker took and freed would otherwise be of no use to the caller.
+    mallopt(M_ARENA_MAX, 1);
+#endif
     ThreadPool *pool = NEW(ThreadPool);
     pool->work = work;
     pthread_mutex_init(&pool->lock, NULL);

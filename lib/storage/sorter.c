@@ -59,6 +59,9 @@ void sorter_finish(Sorter *sorter)
 {
     spool_batch(sorter);
     buffer_free(&sorter->batch);
+    free(sorter->entries.items);
+    sorter->entries.items = NULL;
+    sorter->entries.capacity = 0;
     sorter->tournament = tournament_make(sorter->runs.count);
     for (size_t queue = 0; queue < sorter->runs.count; queue++) {
         sorter->runs.items[queue].reader.spool = &sorter->spool;
