@@ -38,7 +38,7 @@ lint-c: $(C_STAMPS)
 
 $(C_STAMPS): $(BUILD)/lint/%.ok: % .clang-tidy | $(GENERATED)
 	@mkdir -p $(@D)
-	$(COMPILE) -O1 -g0 -Werror -MMD -MP -MT $@ -MF $@.d -c -o $@.o $<
+	$(COMPILE) -Werror -MMD -MP -MT $@ -MF $@.d -fsyntax-only $<
 	clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(WARNINGS) \
 		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS) >$@.log 2>&1 || \
 		{ cat $@.log; exit 1; }

@@ -15,7 +15,8 @@ UNIT_TESTS := $(UNIT_NAMES:%=unit-%)
 COMMAND_TESTS := $(patsubst tests/command/test_%.py,test-%,$(wildcard tests/command/test_*.py))
 
 # These test scripts and tools, or run code that the others do, so they need no sanitized run.
-UNSANITIZED_TESTS := $(addprefix test-,android_capture compat completions cores demo lint_tools manual)
+UNSANITIZED_TESTS := $(addprefix test-,android_capture compat completions cores demo lint_tools \
+	manual rules xct_export xct_record)
 
 # Generated inputs, which the sanitized builds share with the usual one.
 export TABTRACE_GENERATED ?= $(abspath $(BUILD))/test-inputs
@@ -35,7 +36,7 @@ test:
 
 test-sanitized:
 	@TABTRACE_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)" \
-		LEFT_OUT="$(UNSANITIZED_TESTS)"
+		LEFT_OUT="$(UNSANITIZED_TESTS) $(LEFT_OUT)"
 
 test-threads:
 	@TABTRACE_SANITIZED=1 $(MAKE) -s $(JOBS) test-cores unit-track \
