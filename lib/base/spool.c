@@ -52,6 +52,16 @@ uint64_t spool_append(Spool *spool, Text bytes)
     return address;
 }
 
+void spool_overwrite(Spool *spool, uint64_t address, Text bytes)
+{
+    if (address >= spool->file_size) {
+        memcpy(spool->tail.data + (address - spool->file_size), bytes.data, bytes.size);
+        return;
+    }
+    spool_settle(spool);
+    file_write_temporary(spool->descriptor, address, bytes.data, bytes.size);
+}
+
 void spool_read(const Spool *spool, uint64_t address, void *bytes, size_t size)
 {
     // The last of what counts as in the file may still be on its way there.

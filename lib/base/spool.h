@@ -28,6 +28,9 @@ uint64_t spool_append(Spool *spool, Text bytes);
 // Waits until all is written, and ends the writer.
 void spool_settle(Spool *spool);
 
+// Replaces the bytes of one append.
+void spool_overwrite(Spool *spool, uint64_t address, Text bytes);
+
 void spool_read(const Spool *spool, uint64_t address, void *bytes, size_t size);
 void spool_free(Spool *spool);
 

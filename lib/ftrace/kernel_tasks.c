@@ -21,10 +21,10 @@ void kernel_switch(FtraceParser *parser, const KernelEvent *event)
     change.next = named_thread(parser, fields, NEXT_PID, NEXT_COMM);
     change.previous = named_thread(parser, fields, PREV_PID, PREV_COMM);
     Text letters = fields_text(fields, PREV_STATE);
-    change.previous_state = letters.data
-                                ? task_state_parse(letters)
-                                : task_state_decode((uint16_t)fields_uint(fields, PREV_STATE),
-                                                    parser->storage->device.kernel_version);
+    TaskState state = letters.data ? task_state_parse(letters)
+                                   : task_state_decode((uint16_t)fields_uint(fields, PREV_STATE),
+                                                       parser->storage->device.kernel_version);
+    change.previous_state = states_left_as(state);
     sched_switch(&parser->sched, change);
 }
 
@@ -47,8 +47,9 @@ void kernel_blocked_reason(FtraceParser *parser, const KernelEvent *event)
 {
     enum { PID = 1, CALLER, IO_WAIT };
     ThreadId thread = tasks_find(&parser->storage->tasks, fields_int32(&event->fields, PID));
-    sched_explain_block(&parser->sched, thread, fields_uint(&event->fields, IO_WAIT) ? '1' : '0',
-                        names_add(parser->storage->names, kernel_function(event, CALLER)));
+    states_explain_block(&parser->sched.states, thread,
+                         fields_uint(&event->fields, IO_WAIT) ? '1' : '0',
+                         names_add(parser->storage->names, kernel_function(event, CALLER)));
 }
 
 void kernel_new_task(FtraceParser *parser, const KernelEvent *event)

@@ -4,7 +4,7 @@ void ftrace_parser_init(FtraceParser *parser, Storage *storage)
 {
     *parser = (FtraceParser){.storage = storage,
                              .slices.storage = storage,
-                             .sched.storage = storage,
+                             .sched = {.storage = storage, .states.storage = storage},
                              .binder.slices = &parser->slices};
 }
 

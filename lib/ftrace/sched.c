@@ -2,41 +2,29 @@
 
 #include "ftrace/task_state.h"
 
-static inline void leave_cpu(SchedTracker *sched, const Switch *change)
+ALWAYS_INLINE void leave_cpu(SchedTracker *sched, const Switch *change)
 {
-    SchedThread *thread = ARRAY_AT(&sched->threads, change->previous);
-    TaskState state = change->previous_state;
-    if (thread->activity == ACTIVITY_RUNNING)
-        rows_close(&sched->storage->rows, thread->row, change->ts);
-    StoredRow *row =
-        rows_open(&sched->storage->rows, KIND_STATE, change->ts, change->previous, &thread->row);
-    row->form = FORM_LEFT;
-    row->state = state;
-    bool is_runnable = state.size == 1 && state.letters[0] == 'R';
-    thread->activity = is_runnable ? ACTIVITY_RUNNABLE : ACTIVITY_BLOCKED;
-    thread->blocked_row = is_runnable ? thread->blocked_row : thread->row;
+    uint8_t *activity = ARRAY_AT(&sched->activities, change->previous);
+    if (*activity != ACTIVITY_RUNNING)
+        states_abandon(&sched->states, change->previous);
+    *activity = change->previous_state.is_block ? ACTIVITY_BLOCKED : ACTIVITY_RUNNABLE;
+    states_leave(&sched->states, change->previous, change->ts, change->previous_state);
 }
 
-static inline void enter_cpu(SchedTracker *sched, const Switch *change)
+ALWAYS_INLINE void enter_cpu(SchedTracker *sched, const Switch *change)
 {
-    SchedThread *thread = ARRAY_AT(&sched->threads, change->next);
-    rows_close(&sched->storage->rows, thread->row, change->ts);
-    StoredRow *row =
-        rows_open(&sched->storage->rows, KIND_STATE, change->ts, change->next, &thread->row);
-    row->form = FORM_RUNNING;
-    row->detail = (int32_t)change->cpu;
-    thread->blocked_row = 0;
-    thread->activity = ACTIVITY_RUNNING;
+    *ARRAY_AT(&sched->activities, change->next) = ACTIVITY_RUNNING;
+    states_run(&sched->states, change->next, change->ts, change->cpu);
 }
 
 // `ends_row` is false if a switch was lost, and the CPU's open row is of another thread.
-static inline void apply_switch(SchedTracker *sched, SchedCpu *cpu, const Switch *change,
+ALWAYS_INLINE void apply_switch(SchedTracker *sched, SchedCpu *cpu, const Switch *change,
                                 bool ends_row)
 {
     if (cpu->row && ends_row) {
         StoredRow *ended = rows_edit(&sched->storage->rows, cpu->row);
         ended->dur = change->ts - ended->ts;
-        ended->state = change->previous_state;
+        ended->state = change->previous_state.spelled;
     }
     StoredRow *row =
         rows_open(&sched->storage->rows, KIND_SCHED, change->ts, change->next, &cpu->row);
@@ -61,12 +49,12 @@ void sched_switch(SchedTracker *sched, Switch change)
 }
 
 // A lookup has no branch on the state, which could not be predicted.
-static inline TaskState decode_state(SchedTracker *sched, uint16_t bits)
+static inline LeftState decode_state(SchedTracker *sched, uint16_t bits)
 {
     int32_t version = sched->storage->device.kernel_version;
     DecodedState *known = &sched->decoded[bits % COUNT_OF(sched->decoded)];
-    if (known->bits != bits || known->kernel_version != version || known->state.size == 0)
-        *known = (DecodedState){task_state_decode(bits, version), version, bits};
+    if (known->bits != bits || known->kernel_version != version || known->state.spelled.size == 0)
+        *known = (DecodedState){states_left_as(task_state_decode(bits, version)), version, bits};
     return known->state;
 }
 
@@ -77,7 +65,7 @@ void sched_compact_switch(SchedTracker *sched, const CompactEvent *event, Name c
     tasks_name_thread(&sched->storage->tasks, next, comm, THREAD_NAME_FTRACE);
     SchedCpu *cpu = ARRAY_AT(&sched->cpus, event->cpu);
     if (cpu->thread && !event->is_early) {
-        TaskState state = decode_state(sched, previous_state);
+        LeftState state = decode_state(sched, previous_state);
         Switch change = {event->ts, event->cpu, cpu->thread, next, state, prio};
         apply_switch(sched, cpu, &change, true);
     } else if (cpu->thread) {
@@ -87,18 +75,19 @@ void sched_compact_switch(SchedTracker *sched, const CompactEvent *event, Name c
     cpu->tid = event->tid;
 }
 
+ALWAYS_INLINE void wake(SchedTracker *sched, int64_t ts, ThreadId woken, int32_t waker_tid,
+                        char irq)
+{
+    uint8_t *activity = ARRAY_AT(&sched->activities, woken);
+    if (*activity == ACTIVITY_RUNNING || *activity == ACTIVITY_RUNNABLE || woken == IDLE_THREAD)
+        return;
+    *activity = ACTIVITY_RUNNABLE;
+    states_wake(&sched->states, woken, ts, waker_tid, irq);
+}
+
 void sched_wake(SchedTracker *sched, int64_t ts, ThreadId woken, int32_t waker_tid, char irq)
 {
-    SchedThread *thread = ARRAY_AT(&sched->threads, woken);
-    if (thread->activity == ACTIVITY_RUNNING || thread->activity == ACTIVITY_RUNNABLE ||
-        woken == IDLE_THREAD)
-        return;
-    rows_close(&sched->storage->rows, thread->row, ts);
-    StoredRow *row = rows_open(&sched->storage->rows, KIND_STATE, ts, woken, &thread->row);
-    row->form = FORM_WOKEN;
-    row->detail = waker_tid;
-    row->mark = irq;
-    thread->activity = ACTIVITY_RUNNABLE;
+    wake(sched, ts, woken, waker_tid, irq);
 }
 
 void sched_compact_waking(SchedTracker *sched, const CompactEvent *event, bool in_irq)
@@ -108,22 +97,14 @@ void sched_compact_waking(SchedTracker *sched, const CompactEvent *event, bool i
         return;
     rows_widen_bounds(&sched->storage->rows, event->ts);
     if (!event->is_early)
-        sched_wake(sched, event->ts, tasks_lookup(&sched->storage->tasks, event->tid), cpu->tid,
-                   in_irq ? '1' : '0');
-}
-
-void sched_explain_block(SchedTracker *sched, ThreadId thread, char io_wait, Name function)
-{
-    RowId id = ARRAY_AT(&sched->threads, thread)->blocked_row;
-    StoredRow *row = rows_edit(&sched->storage->rows, id);
-    row->mark = io_wait;
-    if (function)
-        row->detail = (int32_t)function;
+        wake(sched, event->ts, tasks_lookup(&sched->storage->tasks, event->tid), cpu->tid,
+             in_irq ? '1' : '0');
 }
 
 void sched_free(SchedTracker *sched)
 {
     free(sched->cpus.items);
-    free(sched->threads.items);
-    *sched = (SchedTracker){.storage = sched->storage};
+    free(sched->states.threads.items);
+    free(sched->activities.items);
+    *sched = (SchedTracker){.storage = sched->storage, .states.storage = sched->storage};
 }

@@ -2,7 +2,7 @@
 #ifndef FTRACE_SCHED_H
 #define FTRACE_SCHED_H
 
-#include "storage/storage.h"
+#include "storage/states.h"
 
 typedef struct {
     ThreadId thread; // 0 before its first switch
@@ -13,37 +13,32 @@ typedef struct {
 typedef enum { ACTIVITY_UNKNOWN, ACTIVITY_RUNNING, ACTIVITY_RUNNABLE, ACTIVITY_BLOCKED } Activity;
 
 typedef struct {
-    RowId row;
-    RowId blocked_row; // its latest, unless it has run since
-    Activity activity;
-} SchedThread;
-
-typedef struct {
-    TaskState state;
+    LeftState state;
     int32_t kernel_version;
     uint16_t bits;
 } DecodedState;
 
-// It starts as {.storage = storage}.
+// It starts as {.storage = storage, .states = {storage}}.
 typedef struct {
     Storage *storage;
     ARRAY(SchedCpu) cpus;
-    ARRAY(SchedThread) threads;
-    DecodedState decoded[61]; // a prime, since the states are single bits
+    StateStore states;
+    ARRAY(uint8_t) activities; // by thread
+    DecodedState decoded[61];  // a prime, since the states are single bits
 } SchedTracker;
 
 typedef struct {
     int64_t ts;
     uint32_t cpu;
     ThreadId previous, next;
-    TaskState previous_state;
+    LeftState previous_state;
     int32_t prio;
 } Switch;
 
-// `irq` and `io_wait` are each a Flag, as a StoredRow's `mark`.
 void sched_switch(SchedTracker *sched, Switch change);
+
+// `irq` is a Flag.
 void sched_wake(SchedTracker *sched, int64_t ts, ThreadId woken, int32_t waker_tid, char irq);
-void sched_explain_block(SchedTracker *sched, ThreadId thread, char io_wait, Name function);
 
 // An event of the compact encoding, which leaves out the thread that was on the CPU.
 typedef struct {

@@ -191,6 +191,7 @@ ALWAYS_INLINE void read_state(TableSource *from, StateRow *state)
     state->irq = flag(from, COLUMN_IRQ);
     state->io_wait = flag(from, COLUMN_IO_WAIT);
     state->blocked_on = cell(from, COLUMN_BLOCKED_ON).size ? name(from, COLUMN_BLOCKED_ON) : 0;
+    state->track = 0;
 }
 
 static FrameRow frame_of_row(const TableSource *from)

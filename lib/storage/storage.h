@@ -8,6 +8,7 @@
 #include "storage/loss.h"
 #include "storage/series.h"
 #include "storage/tasks.h"
+#include "trace/state_tracks.h"
 
 typedef struct {
     const char *name;       // of the input, for messages
@@ -24,7 +25,8 @@ typedef struct {
     Intern series;
     Map cpu_series; // by CpuCounter and CPU, since these have most of the rows
     RowSpool rows;
-    Buffer cells; // of the row that is being made
+    StateTracks *state_tracks; // NULL if all states are to be rows
+    Buffer cells;              // of the row that is being made
 } Storage;
 
 static inline bool storage_needs(const Storage *storage, Kinds kinds)

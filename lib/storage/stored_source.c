@@ -81,6 +81,8 @@ static void import_once(StoredSource *stored)
                          .threads = stored->options.threads,
                          .names = &source->names,
                          .rows = rows_make(kinds, stored->options.threads)};
+    if (!range_option_is_set(stored->options.range))
+        storage->state_tracks = source->request.state_tracks;
     tasks_start(&storage->tasks, storage->names);
     stored->import(stored->context, storage);
     rows_finish(&storage->rows);
@@ -213,10 +215,13 @@ static inline int64_t other_of(const StoredRow *row)
     return row->other == ROW_NO_OTHER ? ROW_NONE : row->other;
 }
 
-static inline void fill_state(StateRow *state, const StoredRow *row)
+static inline void fill_state(StateRow *state, const StoredRow *row, bool has_tracks)
 {
-    *state =
-        (StateRow){{row->state.letters, row->state.size}, ROW_NONE, ROW_NONE, ROW_NONE, 0, 0, 0};
+    *state = (StateRow){{row->state.letters, row->state.size},
+                        ROW_NONE,
+                        ROW_NONE,
+                        ROW_NONE,
+                        .track = has_tracks ? row->owner : 0};
     if (row->form == FORM_RUNNING) {
         state->state = TEXT("Running");
         state->cpu = row->detail;
@@ -262,18 +267,18 @@ static inline RowValue value_of(const StoredRow *row)
     return (RowValue){VALUE_REAL, 0, isfinite(row->real) ? row->real : NAN};
 }
 
-static inline void fill(Row *out, const StoredRow *row, Text cells)
+static inline void fill(Row *out, const StoredRow *row, Text cells, bool has_tracks)
 {
     out->kind = row->kind;
     out->ts = row->ts;
     out->dur = row->dur;
     switch (row->kind) {
     case KIND_STATE:
-        fill_state(&out->state, row);
+        fill_state(&out->state, row, has_tracks);
         break;
     case KIND_SCHED:
         out->state = (StateRow){
-            {row->state.letters, row->state.size}, row->cpu, row->prio, ROW_NONE, 0, 0, 0};
+            {row->state.letters, row->state.size}, row->cpu, row->prio, .waker = ROW_NONE};
         break;
     case KIND_SLICE:
         out->slice.name = next_cell(&cells);
@@ -356,7 +361,7 @@ static bool next(Source *source)
         if (source->row.owner == UNWANTED ||
             (row->ts < stored->range.ts && !reaches_range(stored, row)))
             continue;
-        fill(&source->row, row, cells);
+        fill(&source->row, row, cells, stored->storage.state_tracks);
         if (!stored->options.clips || clip(stored, &source->row))
             return true;
     }

@@ -46,8 +46,7 @@ static void add_thread(CpuSums *sums, Timeline *timeline, Thread *thread, Cpusum
         // The states alternate in no order that a branch could predict.
         int64_t runs = record.state == STATE_RUNNING;
         int64_t waits = record.state == STATE_RUNNABLE;
-        turn.wakeups += (waits & (record.detail != TIMELINE_NO_ID)) |
-                        ((runs | waits) & (before >= STATE_SLEEPING));
+        turn.wakeups += states_is_woken(record) | ((runs | waits) & (before >= STATE_SLEEPING));
         turn.runnable_ns += waits * ns;
         turn.cpu_ns += runs * ns;
         if (grouping == CPUSUM_BY_CLUSTER && runs)

@@ -13,6 +13,7 @@ typedef enum { PATTERN_NEW, PATTERN_PLAIN, PATTERN_LANDMARK } PatternUse;
 typedef struct {
     Timeline *timeline;
     TimelineRequest request;
+    StateTracks tracks;
     ARRAY(Thread *) thread_of_task;
     Map track_numbers; // by task and name
     Map counter_numbers;
@@ -137,6 +138,30 @@ static inline Cpu *cpu_at(Timeline *timeline, int64_t number)
     return number < 0 ? NULL : &timeline->cpus.items[number];
 }
 
+static void take_tracked_state(Loader *loader, Thread *thread, const Row *row)
+{
+    Timeline *timeline = loader->timeline;
+    Track *track = ARRAY_AT(&loader->tracks.threads, row->state.track);
+    *ARRAY_AT(&timeline->thread_of_track, row->state.track) = thread->number;
+    timeline->states.end = MAX(timeline->states.end, loader->tracks.last_ts);
+    if (track->count > 0)
+        states_adopt(thread, row, track);
+    else
+        states_add(timeline, thread, row);
+}
+
+// What is not of one thread.
+static void finish_tracks(Timeline *timeline, StateTracks *tracks)
+{
+    for (size_t i = 0; i < tracks->cpus.count; i++)
+        cpu_at(timeline, (int64_t)i)->turns = tracks->cpus.items[i];
+    timeline->has_wakers |= tracks->has_wakers;
+    timeline->has_io_waits |= tracks->has_io_waits;
+    free(tracks->threads.items);
+    free(tracks->cpus.items);
+    id_map_free(&tracks->track_of_tid);
+}
+
 static inline void take_state(Loader *loader, const Row *row)
 {
     Timeline *timeline = loader->timeline;
@@ -145,6 +170,10 @@ static inline void take_state(Loader *loader, const Row *row)
         return;
     if (timeline->states.end == 0)
         timeline->states.ts = row->ts;
+    if (row->state.track) {
+        take_tracked_state(loader, thread, row);
+        return;
+    }
     states_add(timeline, thread, row);
     Cpu *cpu = row_is_running(row) ? cpu_at(timeline, row->state.cpu) : NULL;
     if (cpu)
@@ -281,11 +310,12 @@ static void finish(Timeline *timeline, int64_t last_ts)
     }
 }
 
-Request timeline_rows_needed(TimelineRequest request)
+static Request rows_needed(TimelineRequest request, StateTracks *tracks)
 {
     Kinds names = ONLY(META) | ONLY(PROCESS) | (request.kinds & ONLY(STATE) ? ONLY(THREAD) : 0);
     return (Request){.kinds = request.kinds | names,
                      .takes_counter = request.takes_counter,
+                     .state_tracks = request.kinds & ONLY(STATE) ? tracks : NULL,
                      .columns = request.columns,
                      .only_kind = request.only_kind};
 }
@@ -295,7 +325,8 @@ Timeline *timeline_load(Source *source, TimelineRequest request)
     Loader loader = {.timeline = NEW(Timeline), .request = request};
     loader.timeline->source = source;
     loader.timeline->pages.spool.threads = thread_pool_cores();
-    source_start(source, timeline_rows_needed(request));
+    loader.tracks.pages = &loader.timeline->pages;
+    source_start(source, rows_needed(request, &loader.tracks));
     for (const Row *row; (row = source_next(source));) {
         if (row->kind == KIND_STATE)
             take_state(&loader, row);
@@ -307,6 +338,7 @@ Timeline *timeline_load(Source *source, TimelineRequest request)
             take_rare_row(&loader, row);
     }
     spool_settle(&loader.timeline->pages.spool);
+    finish_tracks(loader.timeline, &loader.tracks);
     finish(loader.timeline, source->latest_ts);
     free(loader.thread_of_task.items);
     map_free(&loader.track_numbers);

@@ -15,9 +15,6 @@ typedef struct {
     Text (*function_of)(Text stack); // what a sample counts for; nothing leaves it out
 } TimelineRequest;
 
-// The request that timeline_load makes of its source.
-Request timeline_rows_needed(TimelineRequest request);
-
 Timeline *timeline_load(Source *source, TimelineRequest request);
 
 #endif

@@ -122,11 +122,7 @@ static void close_sums(Slicesum *table)
             sum->percentile_ns[i] = llround(stats_percentile(ns.items, ns.count, percents[i]));
     }
     free(ns.items);
-    if (table->pages.cache) {
-        track_free_store(&table->pages);
-        table->pages = (PageStore){0};
-    }
-    table->pages.held = 0;
+    track_empty_store(&table->pages);
 }
 
 static int compare_names(const Thread *a, const Thread *b)

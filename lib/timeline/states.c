@@ -3,6 +3,8 @@
 // A thread that fell asleep this lately may still have been the waker.
 #define WAKER_SLACK_NS (NS_PER_MS / 2)
 
+_Static_assert((int)STATE_NO_DETAIL == TIMELINE_NO_ID, "a detail may be the id of a CPU or thread");
+
 static inline int32_t id_of(int64_t id)
 {
     return id >= 0 && id <= INT32_MAX ? (int32_t)id : TIMELINE_NO_ID;
@@ -11,7 +13,7 @@ static inline int32_t id_of(int64_t id)
 static inline void fill_record(StateRecord *record, const Row *row)
 {
     Text letters = row->state.state;
-    *record = (StateRecord){.ts = row->ts, .detail = TIMELINE_NO_ID, .state = STATE_SLEEPING};
+    *record = (StateRecord){.ts = row->ts, .detail = STATE_NO_DETAIL};
     if (row_is_running(row)) {
         record->state = STATE_RUNNING;
         record->detail = id_of(row->state.cpu);
@@ -19,17 +21,15 @@ static inline void fill_record(StateRecord *record, const Row *row)
     }
     for (size_t i = 0; i < MIN(letters.size, sizeof record->letters); i++)
         record->letters[i] = letters.data[i];
-    char first = record->letters[0];
-    if (first == 'R' || first == 'W') { // the second is preemption, on a kernel of unknown version
-        record->state = STATE_RUNNABLE;
+    record->state = state_of_letter(record->letters[0]);
+    if (record->state == STATE_RUNNABLE) {
         record->detail = id_of(row->state.waker);
         record->is_flagged = row->state.irq == FLAG_YES;
-    } else if (first == 'D') {
-        record->state = STATE_UNINTERRUPTIBLE;
+    } else if (record->state == STATE_UNINTERRUPTIBLE) {
         record->detail = (int32_t)row->state.blocked_on;
         record->is_flagged = row->state.io_wait == FLAG_YES;
-    } else if (first == 'X' || first == 'Z' || first == 'x' || first == 0) {
-        record->state = first && row->dur >= 0 ? STATE_SLEEPING : STATE_UNRECORDED;
+    } else if (record->state == STATE_UNRECORDED && record->letters[0] && row->dur >= 0) {
+        record->state = STATE_SLEEPING;
     }
 }
 
@@ -45,11 +45,18 @@ void states_add(Timeline *timeline, Thread *thread, const Row *row)
     StateRecord *record = TRACK_ADD(pages, &thread->states, StateRecord);
     fill_record(record, row);
     char first = record->letters[0];
-    thread->has_ended = first == 'X' || first == 'Z' || first == 'x';
+    thread->has_ended = first && state_of_letter(first) == STATE_UNRECORDED;
     thread->states_end = row_range(row, thread->has_ended ? row->ts : INT64_MAX).end;
     timeline->has_io_waits |= row->state.io_wait != FLAG_UNKNOWN;
     timeline->has_wakers |= row->state.waker != ROW_NONE;
     timeline->states.end = MAX(timeline->states.end, row_range(row, row->ts).end);
+}
+
+void states_adopt(Thread *thread, const Row *row, Track *track)
+{
+    thread->states = *track;
+    thread->states_end = row_range(row, INT64_MAX).end;
+    *track = (Track){0};
 }
 
 Span states_at(Timeline *timeline, Thread *thread, int64_t ts)
@@ -81,7 +88,7 @@ Span states_at(Timeline *timeline, Thread *thread, int64_t ts)
     if (span.state == STATE_RUNNING) {
         span.cpu = record.detail;
     } else if (span.state == STATE_RUNNABLE) {
-        span.is_woken = record.detail != TIMELINE_NO_ID;
+        span.is_woken = states_is_woken(record);
         span.is_irq = record.is_flagged;
     } else if (span.state == STATE_UNINTERRUPTIBLE) {
         span.function = (Name)record.detail;
@@ -149,7 +156,9 @@ void states_of_cpu(Timeline *timeline, int32_t cpu, Range range,
         CpuTurn turn = TRACK_AT(&timeline->pages, turns, CpuTurn, i);
         if (turn.ts >= range.end)
             break;
-        Thread *thread = timeline->threads.items[turn.thread];
+        Thread *thread = timeline->threads.items[timeline->thread_of_track.count
+                                                     ? timeline->thread_of_track.items[turn.thread]
+                                                     : turn.thread];
         Span held = turn.dur == UINT32_MAX ? states_at(timeline, thread, turn.ts)
                                            : (Span){{turn.ts, turn.ts + turn.dur}, .cpu = cpu};
         if (held.cpu != cpu || range_overlap_ns(held.range, range) == 0)

@@ -4,24 +4,6 @@
 
 #include "timeline/timeline.h"
 
-typedef enum {
-    STATE_UNRECORDED,
-    STATE_RUNNING,
-    STATE_RUNNABLE,
-    STATE_SLEEPING,
-    STATE_UNINTERRUPTIBLE,
-    STATE_COUNT
-} ThreadState;
-
-// It lasts until the next one.
-typedef struct {
-    int64_t ts;
-    int32_t detail; // running: the CPU; runnable: the waker's tid; uninterruptible: a Name
-    char letters[3];
-    uint8_t state : 3;
-    bool is_flagged : 1; // runnable: by an interrupt; uninterruptible: it waits for I/O
-} StateRecord;
-
 // All the time for which a thread stays in one state.
 typedef struct {
     Range range;
@@ -38,6 +20,14 @@ typedef struct {
 
 // Adds a state row.
 void states_add(Timeline *timeline, Thread *thread, const Row *row);
+
+// Takes over the thread's first states, for which this row stands.
+void states_adopt(Thread *thread, const Row *row, Track *track);
+
+static inline bool states_is_woken(StateRecord record)
+{
+    return (record.state == STATE_RUNNABLE) & (record.detail != STATE_NO_DETAIL);
+}
 
 // A gap is STATE_UNRECORDED.
 Span states_at(Timeline *timeline, Thread *thread, int64_t ts);

@@ -43,6 +43,7 @@ void timeline_free(Timeline *timeline)
     free(timeline->threads.items);
     free(timeline->processes.items);
     free(timeline->cpus.items);
+    free(timeline->thread_of_track.items);
     free(timeline->patterns.items);
     free(timeline->counters.items);
     id_map_free(&timeline->thread_of_tid);

@@ -4,7 +4,6 @@
 #define TIMELINE_TIMELINE_H
 
 #include "base/id_map.h"
-#include "timeline/track.h"
 #include "trace/source.h"
 
 enum { TIMELINE_MAX_CPUS = 4096, TIMELINE_NO_ID = -1, TIMELINE_THREAD_BLOCK = 64 };
@@ -47,13 +46,6 @@ typedef struct {
     Track points;
 } Counter;
 
-// A thread began to run.
-typedef struct {
-    int64_t ts;
-    uint32_t thread; // a position
-    uint32_t dur;    // UINT32_MAX if only the thread's states can tell
-} CpuTurn;
-
 typedef struct {
     Track turns, khz, cap_khz;
     int cluster; // 0 has the smallest cores; TIMELINE_NO_ID if it is not known
@@ -86,6 +78,7 @@ typedef struct {
     IdMap thread_of_tid;  // the newest
     Map process_of_pid;   // the newest
     ARRAY(Cpu) cpus;
+    ARRAY(uint32_t) thread_of_track; // if their turns came from StateTracks
     ARRAY(Counter) counters;
     ARRAY(Name) patterns; // of all slices, each once
     Track landmarks, frames;

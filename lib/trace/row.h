@@ -72,6 +72,7 @@ typedef struct {
     int64_t cpu, prio, waker;
     Flag irq, io_wait;
     Name blocked_on;
+    uint32_t track; // its thread's place in the request's `state_tracks`; 0 if those are not used
 } StateRow;
 
 typedef struct {

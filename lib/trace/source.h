@@ -11,6 +11,7 @@
 
 #include "base/keyed.h"
 #include "trace/row.h"
+#include "trace/state_tracks.h"
 
 // What an analysis needs. An importer does no work for the rest.
 typedef struct {
@@ -28,6 +29,8 @@ typedef struct {
     // Chooses the slices by their track, which is empty for a thread's own. NULL takes all.
     // It only saves work: a trace that is started again still gives the others.
     bool (*takes_track)(Text track);
+    // If it is not NULL, a trace may fill it. It has no states left if it is started again.
+    StateTracks *state_tracks;
     // Its answer would count the time between separate recordings, so those are refused.
     bool needs_one_recording;
     // The rest is for tables. A row of one that has no `ts` may then have ROW_NONE.

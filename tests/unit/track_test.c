@@ -1,6 +1,6 @@
 // Tracks give back what was added, whether it is in memory, shared, or in the file.
+#include "base/track.h"
 #include "check.h"
-#include "timeline/track.h"
 
 typedef struct {
     int64_t ts, owner;

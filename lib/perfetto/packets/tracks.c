@@ -20,7 +20,7 @@ static uint64_t key_of(const Origin *origin, uint64_t uuid)
     return map_combine(origin->session, uuid);
 }
 
-static DescribedTrack *track_at(TrackParser *tracks, uint64_t key)
+static DescribedTrack *track_of_key(TrackParser *tracks, uint64_t key)
 {
     uint32_t place = map_number(&tracks->places, key);
     if (place == tracks->all.count)
@@ -44,7 +44,7 @@ static void describe_counter(Names *names, DescribedTrack *track,
 
 static void describe(TrackParser *tracks, const Origin *origin, const Pb__TrackDescriptor *message)
 {
-    DescribedTrack *track = track_at(tracks, key_of(origin, message->uuid));
+    DescribedTrack *track = track_of_key(tracks, key_of(origin, message->uuid));
     Text name = message->has_name          ? message_text(message->name)
                 : message->has_static_name ? message_text(message->static_name)
                                            : MESSAGE_TEXT(message, atrace_name);
@@ -117,7 +117,7 @@ static const DescribedTrack *owner_of(const TrackParser *tracks, const Described
 
 DescribedTrack *tracks_resolve(TrackParser *tracks, const Origin *origin, uint64_t uuid)
 {
-    DescribedTrack *track = track_at(tracks, key_of(origin, uuid));
+    DescribedTrack *track = track_of_key(tracks, key_of(origin, uuid));
     const DescribedTrack *owner = track->is_resolved ? NULL : owner_of(tracks, track);
     if (owner && owner->role == TRACK_OF_THREAD)
         track->thread = tasks_bind(&tracks->storage->tasks, owner->tid, owner->pid);

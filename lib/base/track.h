@@ -3,8 +3,8 @@
 // Only a track's newest page is in memory. Full ones go to a temporary file, and come back through
 // a small cache. So any time of a trace can be looked at, in memory that barely grows with it.
 // Once there are thousands of tracks, the short ones share their pages until they are looked at.
-#ifndef TIMELINE_TRACK_H
-#define TIMELINE_TRACK_H
+#ifndef BASE_TRACK_H
+#define BASE_TRACK_H
 
 #include "base/spool.h"
 
@@ -67,6 +67,16 @@ ALWAYS_INLINE void *track_at(PageStore *store, const Track *track, size_t size, 
     return store->cache + (size_t)page->slot * TRACK_PAGE_SIZE + index % per_page * size;
 }
 
+void track_save_page(PageStore *store, const PageEntry *page);
+
+// Keeps a change to the record that track_at has just given.
+ALWAYS_INLINE void track_save(PageStore *store, const Track *track, size_t size, size_t index)
+{
+    size_t per_page = TRACK_PAGE_SIZE / size;
+    if (index / per_page != (track->count - 1) / per_page)
+        track_save_page(store, &track->pages[index / per_page]);
+}
+
 size_t track_search(PageStore *store, Track *track, size_t size, int64_t ts);
 
 // How many records have a time of at most `ts`.
@@ -82,9 +92,14 @@ ALWAYS_INLINE size_t track_count_until(PageStore *store, Track *track, size_t si
 
 #define TRACK_ADD(store, track, type) ((type *)track_add(store, track, sizeof(type)))
 #define TRACK_AT(store, track, type, index) (*(type *)track_at(store, track, sizeof(type), index))
+#define TRACK_SAVE(store, track, type, index) track_save(store, track, sizeof(type), index)
 #define TRACK_COUNT_UNTIL(store, track, type, ts) track_count_until(store, track, sizeof(type), ts)
 
 void track_free(Track *track);
+
+// Call it once all its tracks are freed. It keeps what memory is of use to the next ones.
+void track_empty_store(PageStore *store);
+
 void track_free_store(PageStore *store);
 
 #endif

@@ -1,4 +1,4 @@
-#include "timeline/track.h"
+#include "base/track.h"
 
 enum { MOST_HELD = 8192, LONGEST_SHARED = 32, LARGEST_SHARED_SIZE = 32 };
 
@@ -87,6 +87,13 @@ void track_fetch_page(PageStore *store, PageEntry *page)
     store->cached[page->slot] = page->number;
 }
 
+void track_save_page(PageStore *store, const PageEntry *page)
+{
+    spool_overwrite(&store->spool, (uint64_t)(page->number - 1) * TRACK_PAGE_SIZE,
+                    (Text){store->cache + (size_t)page->slot * TRACK_PAGE_SIZE, TRACK_PAGE_SIZE});
+    store->oldest = page->slot; // so that changes alone do not fill the cache
+}
+
 // It has no branch on the times, which no processor could predict.
 static size_t count_until(const char *records, size_t count, size_t size, int64_t ts)
 {
@@ -119,6 +126,15 @@ void track_free(Track *track)
     if (track->newest)
         free(track->pages);
     free(track->newest);
+}
+
+void track_empty_store(PageStore *store)
+{
+    if (store->cache) {
+        track_free_store(store);
+        *store = (PageStore){0};
+    }
+    store->held = 0;
 }
 
 void track_free_store(PageStore *store)
