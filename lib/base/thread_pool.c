@@ -21,7 +21,7 @@ struct ThreadPool {
         bool is_done;
     } slots[THREAD_POOL_MAX_JOBS];
     size_t taken, begun, given; // counts of jobs, which rise in that order
-    bool is_ending;
+    bool is_ending, is_serial;
     pthread_t workers[THREAD_POOL_MAX_THREADS];
     int worker_count;
 };
@@ -79,6 +79,13 @@ ThreadPool *thread_pool_make(int threads, void (*work)(void *job))
     return pool;
 }
 
+ThreadPool *thread_pool_make_serial(int threads, void (*work)(void *job))
+{
+    ThreadPool *pool = thread_pool_make(MIN(threads, 2), work);
+    pool->is_serial = true;
+    return pool;
+}
+
 size_t thread_pool_load(const ThreadPool *pool)
 {
     return pool->given - pool->taken;
@@ -101,7 +108,7 @@ void *thread_pool_take(ThreadPool *pool)
     size_t slot = pool->taken++ % THREAD_POOL_MAX_JOBS;
     pthread_mutex_lock(&pool->lock);
     while (!pool->slots[slot].is_done) {
-        if (pool->begun < pool->given)
+        if (pool->begun < pool->given && !(pool->is_serial && pool->worker_count > 0))
             do_next_job(pool);
         else
             pthread_cond_wait(&pool->has_result, &pool->lock);

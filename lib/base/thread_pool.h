@@ -15,6 +15,9 @@ int thread_pool_cores(void);
 // `work` may run on any of them, on several jobs at once.
 ThreadPool *thread_pool_make(int threads, void (*work)(void *job));
 
+// Its jobs are done one after the other, on one other thread if `threads` allows that.
+ThreadPool *thread_pool_make_serial(int threads, void (*work)(void *job));
+
 // How many jobs were given and not yet taken.
 size_t thread_pool_load(const ThreadPool *pool);
 

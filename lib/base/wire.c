@@ -1,16 +1,5 @@
 #include "base/wire.h"
 
-size_t wire_slow_varint(const char *at, const char *end, uint64_t *value)
-{
-    *value = 0;
-    for (size_t i = 0; i < WIRE_MAX_VARINT_SIZE && i < (size_t)(end - at); i++) {
-        *value |= (uint64_t)(at[i] & 0x7f) << (7 * i);
-        if (!(at[i] & 0x80))
-            return i + 1;
-    }
-    return 0;
-}
-
 bool fields_decode(Fields *fields, Text message)
 {
     fields->numbers = fields->texts = 0;

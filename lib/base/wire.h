@@ -5,13 +5,9 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
+#include "base/varint.h"
 
 typedef enum { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 } WireType;
-enum { WIRE_MAX_VARINT_SIZE = 10 };
-
-typedef struct {
-    const char *at, *end;
-} Wire;
 
 typedef struct {
     uint32_t number;
@@ -19,58 +15,6 @@ typedef struct {
     uint64_t value;   // of WIRE_BYTES, the size
     const char *data; // of WIRE_BYTES only
 } WireField;
-
-static inline Wire wire_of(Text message)
-{
-    return (Wire){message.data, message.size ? message.data + message.size : message.data};
-}
-
-// After a loop over wire_next: whether it stopped at the end, and not at a broken field.
-static inline bool wire_is_done(const Wire *wire)
-{
-    return wire->at == wire->end;
-}
-
-// The size of the varint at `at`, or 0 if it is broken.
-size_t wire_slow_varint(const char *at, const char *end, uint64_t *value);
-
-// Takes a varint from eight bytes that can all be read, with no branch on its size. False if it is
-// longer.
-static inline bool wire_varint_in_word(const char **at, uint64_t *value)
-{
-    uint64_t word;
-    memcpy(&word, *at, sizeof word);
-    uint64_t last_bytes = ~word & 0x8080808080808080U;
-    if (!last_bytes)
-        return false;
-    *at += __builtin_ctzll(last_bytes) / 8 + 1;
-    word &= last_bytes ^ (last_bytes - 1);
-    word = (word & 0x007f007f007f007fU) | (word & 0x7f007f007f007f00U) >> 1;
-    word = (word & 0x00003fff00003fffU) | (word & 0x3fff00003fff0000U) >> 2;
-    *value = (word & 0x000000000fffffffU) | (word & 0x0fffffff00000000U) >> 4;
-    return true;
-}
-
-// For a varint whose size cannot be predicted.
-static inline bool wire_any_varint(Wire *wire, uint64_t *value)
-{
-    if (wire->end - wire->at >= 8 && wire_varint_in_word(&wire->at, value))
-        return true;
-    uint64_t slow_value = 0;
-    size_t size = wire_slow_varint(wire->at, wire->end, &slow_value);
-    *value = slow_value;
-    wire->at = size ? wire->at + size : wire->at;
-    return size > 0;
-}
-
-// For one that is mostly a single byte.
-static inline bool wire_varint(Wire *wire, uint64_t *value)
-{
-    if (wire->at == wire->end || *wire->at & 0x80)
-        return wire_any_varint(wire, value);
-    *value = (uint8_t)*wire->at++;
-    return true;
-}
 
 // Takes the next field. At the end or at a broken field it returns false, and stays there.
 static inline __attribute__((always_inline)) bool wire_next(Wire *wire, WireField *field)

@@ -15,16 +15,25 @@ static inline Text take_field(Text *rest)
     return field;
 }
 
-static inline bool take_number(Text *rest, int64_t *value)
+// Takes a field that is nothing but digits.
+ALWAYS_INLINE bool take_digits(Text *rest, int64_t *value)
 {
     enum { SAFE_DIGITS = 18 };
     size_t size = 0;
-    for (*value = 0; size < MIN(rest->size, SAFE_DIGITS) && (uint8_t)(rest->data[size] - '0') <= 9;)
-        *value = *value * 10 + rest->data[size++] - '0';
-    if (size > 0 && (size == rest->size || rest->data[size] == '|')) {
-        *rest = text_from(*rest, size + 1);
+    int64_t sum = 0;
+    while (size < MIN(rest->size, SAFE_DIGITS) && (uint8_t)(rest->data[size] - '0') <= 9)
+        sum = sum * 10 + rest->data[size++] - '0';
+    *value = sum;
+    if (size == 0 || (size < rest->size && rest->data[size] != '|'))
+        return false;
+    *rest = text_from(*rest, size + 1);
+    return true;
+}
+
+static inline bool take_number(Text *rest, int64_t *value)
+{
+    if (take_digits(rest, value))
         return true;
-    }
     Text field = take_field(rest);
     while (text_skip(&field, " "))
         continue;
@@ -86,10 +95,22 @@ static Text without_line_end(Text text)
     return text;
 }
 
+// Most marks are "B|PID|NAME" or "E|PID".
+static inline bool parse_usual(Text text, AtraceMark *mark)
+{
+    Text name = text_from(text, 2);
+    int64_t pid;
+    if (text.size < 3 || text.data[1] != '|' || !take_digits(&name, &pid))
+        return false;
+    bool is_begin = text.data[0] == 'B';
+    *mark = (AtraceMark){text.data[0], is_begin, (int32_t)pid, .name = name};
+    return is_begin ? name.size > 0 && tsv_is_plain(name) : mark->type == 'E';
+}
+
 bool atrace_parse_plain(Text text, AtraceMark *mark)
 {
     text = without_line_end(text);
-    return tsv_is_plain(text) && parse_mark(text, mark);
+    return parse_usual(text, mark) || (tsv_is_plain(text) && parse_mark(text, mark));
 }
 
 // The kernel cuts a long mark anywhere, and trace_processor drops the broken character.
@@ -104,8 +125,10 @@ static Text valid_utf8(Buffer *room, Text text)
 void atrace_apply_text(FtraceParser *parser, int64_t ts, int32_t tid, Text text)
 {
     AtraceMark mark;
-    if (atrace_parse_plain(text, &mark) ||
-        parse_mark(without_line_end(valid_utf8(&parser->scratch, text)), &mark))
+    text = without_line_end(text);
+    if (parse_usual(text, &mark) ||
+        parse_mark(tsv_is_plain(text) ? text : without_line_end(valid_utf8(&parser->scratch, text)),
+                   &mark))
         atrace_apply(parser, ts, tid, &mark);
 }
 
@@ -123,7 +146,7 @@ static void apply_async(FtraceParser *parser, int64_t ts, const AtraceMark *mark
         slices_end(&parser->slices, &track, ts, (SliceTag){0});
     else
         slices_add(&parser->slices, &track,
-                   &(NewSlice){ts, mark->type == 'N' ? 0 : ROW_OPEN, mark->name, {0}});
+                   &(NewSlice){ts, mark->type == 'N' ? 0 : ROW_OPEN, .name = mark->name});
 }
 
 static ProcessId add_kill(FtraceParser *parser, int64_t ts, int64_t pid)
@@ -162,24 +185,39 @@ static void apply_counter(FtraceParser *parser, int64_t ts, const AtraceMark *ma
                  mark->value);
 }
 
-static void apply_on_thread(FtraceParser *parser, int64_t ts, int32_t tid, const AtraceMark *mark)
+static inline ThreadId thread_of_mark(FtraceParser *parser, int32_t tid, int32_t pid)
 {
     Tasks *tasks = &parser->storage->tasks;
-    ThreadId thread = mark->pid ? tasks_bind(tasks, tid, mark->pid) : tasks_lookup(tasks, tid);
-    if (mark->type == 'E')
-        slices_end_on_thread(&parser->slices, thread, ts);
-    else
-        slices_add_on_thread(&parser->slices, thread, ts, mark->type == 'B' ? ROW_OPEN : 0,
-                             mark->name);
-    Text rest = mark->name;
-    if (mark->type == 'B' && text_skip(&rest, "lmk,"))
-        apply_kill_slice(parser, ts, rest);
+    return pid ? tasks_bind(tasks, tid, pid) : tasks_lookup(tasks, tid);
+}
+
+static inline void add_on_thread(FtraceParser *parser, ThreadId thread, const NewSlice *slice)
+{
+    slices_add(&parser->slices, &(SliceTrack){.thread = thread}, slice);
+    Text rest = slice->name;
+    if (slice->dur == ROW_OPEN && text_skip(&rest, "lmk,"))
+        apply_kill_slice(parser, slice->ts, rest);
+}
+
+void atrace_begin_plain(FtraceParser *parser, int64_t ts, int32_t tid, int32_t pid, Text name)
+{
+    add_on_thread(parser, thread_of_mark(parser, tid, pid),
+                  &(NewSlice){ts, ROW_OPEN, name, .has_plain_name = true});
+}
+
+void atrace_end(FtraceParser *parser, int64_t ts, int32_t tid, int32_t pid)
+{
+    slices_end_on_thread(&parser->slices, thread_of_mark(parser, tid, pid), ts);
 }
 
 void atrace_apply(FtraceParser *parser, int64_t ts, int32_t tid, const AtraceMark *mark)
 {
-    if (mark->type == 'B' || mark->type == 'E' || mark->type == 'I')
-        apply_on_thread(parser, ts, tid, mark);
+    if (mark->type == 'B' || mark->type == 'I')
+        add_on_thread(parser, thread_of_mark(parser, tid, mark->pid),
+                      &(NewSlice){ts, mark->type == 'B' ? ROW_OPEN : 0, mark->name,
+                                  .has_plain_name = mark->has_plain_name});
+    else if (mark->type == 'E')
+        atrace_end(parser, ts, tid, mark->pid);
     else if (mark->type == 'C')
         apply_counter(parser, ts, mark);
     else if (mark->type && strchr("SFGHN", mark->type))

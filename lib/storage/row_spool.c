@@ -97,16 +97,10 @@ StoredRow *rows_recall(RowSpool *rows, RowId id)
     return &rows->recalled;
 }
 
-RowId rows_add_with_text(RowSpool *rows, StoredRow row, Text cells)
+void rows_refuse_text(void)
 {
-    if (cells.size > ROW_MAX_TEXT_SIZE)
-        fail("a name or a stack in the trace is longer than the limit of %d MB",
-             ROW_MAX_TEXT_SIZE >> 20);
-    row.text_size = (uint32_t)cells.size;
-    RowId id = rows_add(rows, row);
-    if (id)
-        spool_append(&rows->texts, cells);
-    return id;
+    fail("a name or a stack in the trace is longer than the limit of %d MB",
+         ROW_MAX_TEXT_SIZE >> 20);
 }
 
 void rows_finish(RowSpool *rows)

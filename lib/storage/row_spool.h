@@ -143,8 +143,19 @@ static inline RowId rows_add(RowSpool *rows, StoredRow row)
     return id;
 }
 
+_Noreturn void rows_refuse_text(void);
+
 // `cells` are escaped, and separated by tabs.
-RowId rows_add_with_text(RowSpool *rows, StoredRow row, Text cells);
+ALWAYS_INLINE RowId rows_add_with_text(RowSpool *rows, StoredRow row, Text cells)
+{
+    if (cells.size > ROW_MAX_TEXT_SIZE)
+        rows_refuse_text();
+    row.text_size = (uint32_t)cells.size;
+    RowId id = rows_add(rows, row);
+    if (id)
+        spool_append(&rows->texts, cells);
+    return id;
+}
 
 // Valid until the next call on `rows`.
 static inline StoredRow *rows_edit(RowSpool *rows, RowId id)

@@ -38,6 +38,17 @@ static inline bool make_room(RowSpool *rows, SliceStack *stack, int64_t ts, int6
     return !stack->has_ended || pop_ended(rows, stack, ts, dur);
 }
 
+// An empty last cell needs no tab.
+static inline Text cells_of(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice)
+{
+    if (track->name.size == 0 && (slice->has_plain_name || tsv_is_plain(slice->name)))
+        return slice->name;
+    Buffer *cells = cells_start(&slices->storage->cells);
+    cells_add_text(cells, slice->name);
+    cells_add_text(cells, track->name);
+    return cells_text(cells);
+}
+
 static RowId add_row(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice,
                      size_t depth)
 {
@@ -46,9 +57,6 @@ static RowId add_row(SliceTracker *slices, const SliceTrack *track, const NewSli
     if (!rows_wants(&slices->storage->rows, ONLY(SLICE)) ||
         (slices->storage->takes_track && !slices->storage->takes_track(track->name)))
         return 0;
-    Buffer *cells = cells_start(&slices->storage->cells);
-    cells_add_text(cells, slice->name);
-    cells_add_text(cells, track->name);
     StoredRow row = {.ts = slice->ts,
                      .dur = slice->dur,
                      .other = ROW_NO_OTHER,
@@ -56,7 +64,7 @@ static RowId add_row(SliceTracker *slices, const SliceTrack *track, const NewSli
                      .kind = KIND_SLICE,
                      .owner_type = track->thread ? OWNER_IS_THREAD : OWNER_IS_PROCESS,
                      .depth = (uint16_t)depth};
-    return rows_add_with_text(&slices->storage->rows, row, cells_text(cells));
+    return rows_add_with_text(&slices->storage->rows, row, cells_of(slices, track, slice));
 }
 
 bool slices_fit(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice)

@@ -44,6 +44,7 @@ typedef struct {
     int64_t ts, dur; // ROW_OPEN until an end comes, and 0 for an instant
     Text name;
     SliceTag tag;
+    bool has_plain_name; // if it is known to need no escapes
 } NewSlice;
 
 // Whether the slice would end within those that are open on the track.

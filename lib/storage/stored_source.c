@@ -282,7 +282,7 @@ static inline void fill(Row *out, const StoredRow *row, Text cells, bool has_tra
         break;
     case KIND_SLICE:
         out->slice.name = next_cell(&cells);
-        out->slice.track = cells;
+        out->slice.track = cells.data ? cells : TEXT("");
         out->slice.depth = row->depth;
         out->slice.peer = other_of(row);
         break;

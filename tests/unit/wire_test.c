@@ -152,7 +152,7 @@ static void check_full_events(const FtraceEvents *ours, const Pb__Bundle *theirs
         CHECK((uint64_t)event->ts == theirs->events[i]->timestamp);
         CHECK((uint32_t)event->tid == theirs->events[i]->pid && event->type == 4);
         Fields fields;
-        CHECK(fields_decode(&fields, event->payload));
+        CHECK(fields_decode(&fields, event_payload(event)));
         CHECK(is_same_text(fields_text(&fields, 1), change->prev_comm));
         CHECK(fields_has(&fields, 2) == change->has_prev_pid);
         CHECK(fields_int32(&fields, 2) == change->prev_pid);

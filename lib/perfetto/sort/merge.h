@@ -1,4 +1,4 @@
-// The ftrace events of the bundles that are due, in a queue for each CPU and group.
+// Merges the packets and the ftrace events of all CPUs into the order of time, on another core.
 #ifndef PERFETTO_SORT_MERGE_H
 #define PERFETTO_SORT_MERGE_H
 
@@ -7,50 +7,29 @@
 // A bundle stays in memory from its first event to its last, and a real CPU has one at a time.
 enum { MERGE_MAX_OPEN_BUNDLES = 100000 };
 
-// What is left of one group of a bundle.
-typedef struct {
-    const FtraceEvent *next, *end;
-    OpenBundle *bundle;
-} EventRun;
+enum { MERGE_BATCH_EVENTS = 4096, MERGE_LOOK_AHEAD = 32 };
 
-typedef struct {
-    ARRAY(EventRun) runs; // a heap, with the earliest first
-    EventGroup group;
-} EventQueue;
+typedef struct Merge Merge;
 
+// The events that come next. Up to MERGE_LOOK_AHEAD more may be read, and mean nothing.
 typedef struct {
-    EventQueue *queues;
+    FtraceEvent events[MERGE_BATCH_EVENTS + MERGE_LOOK_AHEAD];
     size_t count;
-    Tournament tournament;
-    Prefetch *prefetch;
-    size_t open_count;
-} Merge;
+    Buffer packets;        // for each EVENT_PACKET, an Origin and then `size` bytes
+    ARRAY(Text) comms;     // those that are new; a switch's `comm` counts through all batches
+    size_t opened, broken; // how many bundles began in it, and how many of them lost events
+    ARRAY(OpenBundle *) finished;
+    size_t finished_size;
+    bool is_last;
+    Merge *merge;
+} MergedBatch;
 
-Merge merge_make(Prefetch *prefetch);
+Merge *merge_make(PacketQueue *packets, BundleQueue *bundles);
 
-// Puts its events in their queues. After the last of them it goes back to the prefetch.
-void merge_add_bundle(Merge *merge, OpenBundle *bundle);
+// NULL after the last. It is valid until the next call.
+const MergedBatch *merge_next(Merge *merge);
 
-void merge_reorder(Merge *merge, size_t queue);
-
-// Another core wrote the events, and there are more queues than the hardware follows by itself.
-static inline void merge_fetch_ahead(const void *at)
-{
-    __builtin_prefetch((const void *)((uintptr_t)at + 256)); // NOLINT: it may be past the end
-}
-
-// Passes the first event of a queue. If that gives false, call merge_reorder when done with it.
-static inline bool merge_advance(Merge *merge, size_t queue)
-{
-    EventRun *run = merge->queues[queue].runs.items;
-    merge_fetch_ahead(run->next);
-    if (++run->next == run->end || merge->queues[queue].runs.count > 1)
-        return false;
-    tournament_set(merge->tournament, queue, run->next->ts);
-    return true;
-}
-
-// Every queue is empty by then.
+// Every batch has been taken by then.
 void merge_free(Merge *merge);
 
 #endif

@@ -68,13 +68,13 @@ void packet_queue_finish(PacketQueue *queue)
             loss_tally(queue->losses, TALLY_UNTIMED, head.origin.kinds, 1);
     }
     sorter_free(&queue->unconverted);
-    for (int number = 0; number < QUEUE_FIRST_FTRACE; number++)
+    for (int number = QUEUE_PACKETS; number < QUEUE_FIRST_FTRACE; number++)
         sorter_finish(&queue->sorters[number]);
 }
 
 void packet_queue_free(PacketQueue *queue)
 {
-    for (int i = 0; i < QUEUE_FIRST_FTRACE; i++)
+    for (int i = QUEUE_PACKETS; i < QUEUE_FIRST_FTRACE; i++)
         sorter_free(&queue->sorters[i]);
     clocks_free(&queue->clocks);
 }

@@ -6,16 +6,17 @@
 #include "perfetto/sort/sequences.h"
 #include "storage/sorter.h"
 
-// Events of equal time are parsed queue by queue, so these are numbered as trace_processor does:
-// these two, and then a queue for each CPU and group, in the order that they first had events.
-enum { QUEUE_PACKETS, QUEUE_TRACK_EVENTS, QUEUE_FIRST_FTRACE };
+// Events of equal time are parsed queue by queue, so these are in trace_processor's order: two of
+// packets, and then a queue for each CPU and group, in the order that they first had events.
+// Before them all come the bundles that are still to be opened.
+enum { QUEUE_BUNDLES, QUEUE_PACKETS, QUEUE_TRACK_EVENTS, QUEUE_FIRST_FTRACE };
 
 // It starts with its pointers set, and the rest 0.
 typedef struct {
     Interned *interned;
     Losses *losses;
     Clocks clocks;
-    Sorter sorters[QUEUE_FIRST_FTRACE];
+    Sorter sorters[QUEUE_FIRST_FTRACE]; // from QUEUE_PACKETS on
     Sorter unconverted;
     int64_t latest_ts;
     Range session_span; // of the times that were converted; it starts as RANGE_EMPTY

@@ -1,110 +1,28 @@
 #include "perfetto/sort/prefetch.h"
 
-#include "ftrace/handlers.h"
-
 // The memory of a larger bundle is not kept for the next, and only one is decoded ahead.
 enum { MAX_SIZE_AHEAD = 512 << 10 };
-
-// Only full events can be out of order, and their payloads lie in the order of the file.
-static int compare_events(const void *left, const void *right)
-{
-    const FtraceEvent *a = left;
-    const FtraceEvent *b = right;
-    return a->ts != b->ts ? COMPARE(a->ts, b->ts)
-                          : COMPARE((uintptr_t)a->payload.data, (uintptr_t)b->payload.data);
-}
-
-// Nearly every bundle is in order, on the trace's clock, and one entry.
-static bool is_in_place(const FtraceEvents *events, const BundleEntry *entry)
-{
-    int64_t last_ts = MAX(entry->from_ts, 0);
-    bool is_sorted = true;
-    for (size_t i = 0; i < events->count; i++) {
-        is_sorted &= events->items[i].ts >= last_ts;
-        last_ts = events->items[i].ts;
-    }
-    return is_sorted && entry->offset_ns == 0 && last_ts <= entry->to_ts && last_ts != NEVER;
-}
-
-// Keeps the events that the entry stands for, on the trace's clock and in order.
-static void place_in_time(FtraceEvents *events, const BundleEntry *entry)
-{
-    size_t kept = 0;
-    bool is_sorted = true;
-    int64_t last_ts = 0;
-    for (size_t i = 0; i < events->count; i++) {
-        int64_t ts = events->items[i].ts;
-        if (ts < entry->from_ts || ts > entry->to_ts ||
-            __builtin_add_overflow(ts, entry->offset_ns, &ts) || ts < 0 || ts == NEVER)
-            continue;
-        is_sorted &= ts >= last_ts;
-        if (kept != i)
-            events->items[kept] = events->items[i];
-        events->items[kept++].ts = last_ts = ts;
-    }
-    events->count = kept;
-    if (!is_sorted)
-        ARRAY_SORT(events, compare_events);
-}
-
-// Any event shows that its thread exists, so for the kinds that name threads it only loses its
-// type.
-static void drop_unneeded(FtraceEvents *events, const bool *is_needed, bool names_threads)
-{
-    if (events->count == 0)
-        return;
-    FtraceEvent *kept = events->items;
-    const FtraceEvent *end = ARRAY_END(events);
-    for (FtraceEvent *event = kept; event < end; event++)
-        event->type *= is_needed[event->type < FTRACE_TYPE_COUNT ? event->type : 0];
-    for (const FtraceEvent *event = kept; event < end && !names_threads; event++) {
-        *kept = *event;
-        kept += kept->type != 0;
-    }
-    events->count = names_threads ? events->count : (size_t)(kept - events->items);
-}
-
-// Most full events are marks, and the core that replays them has the most to do.
-static void parse_marks(OpenBundle *bundle)
-{
-    FtraceEvents *events = &bundle->events.groups[GROUP_FULL];
-    bundle->marks.count = 0;
-    for (FtraceEvent *event = events->items; event < ARRAY_END(events); event++) {
-        if (event->type != FTRACE_PRINT)
-            continue;
-        ARRAY_RESERVE(&bundle->marks, bundle->marks.count + 1);
-        Fields fields;
-        if (fields_decode(&fields, event->payload) &&
-            atrace_parse_plain(fields_text(&fields, FTRACE_PRINT_TEXT),
-                               &bundle->marks.items[bundle->marks.count])) {
-            event->type = PREFETCH_PARSED_MARK;
-            event->mark = (uint32_t)bundle->marks.count++;
-        }
-    }
-}
 
 static void decode(void *job)
 {
     OpenBundle *bundle = job;
-    Kinds needed = bundle->bundles->storage->needed;
+    FtraceEvents *groups = bundle->events.groups;
     bundle_queue_read(bundle->bundles, &bundle->entry, &bundle->bytes);
     bundle->is_whole =
-        bundle_decode(buffer_text(&bundle->bytes), needed & THREAD_KINDS, &bundle->events);
-    drop_unneeded(&bundle->events.groups[GROUP_FULL], bundle->is_needed, needed & THREAD_KINDS);
+        bundle_decode(buffer_text(&bundle->bytes), bundle->choice->names_threads, &bundle->events);
     for (EventGroup group = 0; group < GROUP_COUNT; group++)
-        if (!is_in_place(&bundle->events.groups[group], &bundle->entry))
-            place_in_time(&bundle->events.groups[group], &bundle->entry);
-    parse_marks(bundle);
+        events_place_in_time(&groups[group], &bundle->entry);
+    events_prepare_full(&groups[GROUP_FULL], bundle->choice, bundle->entry.period, &bundle->marks);
+    if (bundle->due_ts < MAX(bundle->window.start_ts, bundle->window.whole_ts))
+        for (EventGroup group = 0; group < GROUP_COUNT; group++)
+            events_apply_window(&groups[group], bundle->window);
 }
 
-Prefetch prefetch_make(BundleQueue *bundles, Interned *interned)
+Prefetch prefetch_make(BundleQueue *bundles, Interned *interned, int threads)
 {
-    bool is_long = bundles->count > THREAD_POOL_MAX_JOBS;
-    Prefetch prefetch = {bundles, interned,
-                         .pool = thread_pool_make(is_long ? bundles->storage->threads : 1, decode)};
-    for (FtraceType type = 0; type < FTRACE_TYPE_COUNT; type++)
-        prefetch.is_needed[type] = ftrace_is_needed(bundles->storage, type);
-    return prefetch;
+    return (Prefetch){bundles, interned, thread_pool_make(threads, decode),
+                      .choice = events_choose(bundles->storage),
+                      .most_ahead = threads > 1 ? THREAD_POOL_MAX_JOBS : 1};
 }
 
 // Every event counts for the trace's bounds, once all CPUs have data and its own has had a switch.
@@ -130,13 +48,12 @@ static void submit_more(Prefetch *prefetch)
 {
     Sorter *entries = &prefetch->bundles->sorter;
     while (sorter_next_ts(entries) != NEVER &&
-           thread_pool_load(prefetch->pool) < THREAD_POOL_MAX_JOBS &&
+           thread_pool_load(prefetch->pool) < prefetch->most_ahead &&
            prefetch->size_ahead < MAX_SIZE_AHEAD) {
         OpenBundle *bundle = prefetch->spare ? prefetch->spare : NEW(OpenBundle);
         prefetch->spare = bundle->next_spare;
         bundle->bundles = prefetch->bundles;
-        bundle->is_needed = prefetch->is_needed;
-        bundle->interned = prefetch->interned;
+        bundle->choice = &prefetch->choice;
         bundle->due_ts = sorter_next_ts(entries);
         sorter_take(entries, &bundle->entry, sizeof bundle->entry);
         bundle->window = prefetch->bundles->windows.items[bundle->entry.session];
@@ -152,7 +69,7 @@ static void submit_more(Prefetch *prefetch)
 OpenBundle *prefetch_take(Prefetch *prefetch)
 {
     // Waking a thread is slow, so it gets many bundles at a time.
-    if (thread_pool_load(prefetch->pool) <= THREAD_POOL_MAX_JOBS / 2 &&
+    if (thread_pool_load(prefetch->pool) <= prefetch->most_ahead / 2 &&
         prefetch->size_ahead <= MAX_SIZE_AHEAD / 2)
         submit_more(prefetch);
     OpenBundle *bundle = thread_pool_take(prefetch->pool);
@@ -165,7 +82,6 @@ static void free_bundle(OpenBundle *bundle)
     buffer_free(&bundle->bytes);
     bundle_events_free(&bundle->events);
     free(bundle->marks.items);
-    free(bundle->comms.items);
     free(bundle);
 }
 

@@ -35,17 +35,17 @@ enum {
 enum { FLAGS_IN_IRQ = 0x18 };
 
 // Nearly every field of a bundle is an event that starts with its time. This takes one such, with
-// hardly a branch, and leaves `rest` on what follows the time.
-ALWAYS_INLINE bool take_timed_event(Wire *bundle, uint64_t *ts, Wire *rest)
+// hardly a branch, and leaves `rest` on what follows the time, which is still spread out.
+ALWAYS_INLINE bool take_timed_event(Wire *bundle, uint64_t *spread_ts, Wire *rest)
 {
     enum { LONGEST_HEAD = 3 + 5 * 8 }; // the tags and varints before a payload
     const char *at = bundle->at;
-    uint64_t size;
+    uint32_t size;
     if (bundle->end - at < LONGEST_HEAD || *at++ != (BUNDLE_EVENT << 3 | WIRE_BYTES) ||
-        !wire_varint_in_word(&at, &size) || size > (uint64_t)(bundle->end - at))
+        !wire_size_in_word(&at, &size) || size > (uint64_t)(bundle->end - at))
         return false;
     *rest = (Wire){at + 1, at + size};
-    if (*at != EVENT_TS << 3 || !wire_varint_in_word(&rest->at, ts) || rest->at > rest->end)
+    if (*at != EVENT_TS << 3 || !wire_spread_varint(&rest->at, spread_ts) || rest->at > rest->end)
         return false;
     bundle->at = rest->end;
     return true;
@@ -64,10 +64,10 @@ static bool event_ts(Text event, uint64_t *ts)
 }
 
 // Compact times are steps from the one before. One that overflows ends its group.
-static inline bool next_ts(Wire *steps, uint64_t *ts)
+ALWAYS_INLINE bool next_ts(Wire *steps, uint64_t *ts)
 {
     uint64_t step;
-    if (!wire_any_varint(steps, &step) || step > INT64_MAX - *ts)
+    if (!wire_short_varint(steps, &step) || step > INT64_MAX - *ts)
         return false;
     *ts += step;
     return true;
@@ -78,15 +78,36 @@ static void summarize_times(BundleSummary *summary, EventGroup group, Text times
     Wire steps = wire_of(times);
     uint64_t ts = 0;
     summary->first_ts[group] = next_ts(&steps, &ts) ? ts : BUNDLE_NO_TS;
-    while (next_ts(&steps, &ts))
-        continue;
+    uint64_t sum;
+    if (summary->first_ts[group] == BUNDLE_NO_TS)
+        return;
+    if (wire_sum_short_varints(steps, &sum) && sum <= INT64_MAX - ts)
+        ts += sum;
+    else
+        while (next_ts(&steps, &ts))
+            continue;
     summary->last_ts = MAX(summary->last_ts, ts);
 }
 
-static inline void note_event(BundleSummary *summary, uint64_t ts)
+static inline void note_events(BundleSummary *summary, uint64_t first_ts, uint64_t last_ts)
 {
-    summary->first_ts[GROUP_FULL] = MIN(summary->first_ts[GROUP_FULL], ts);
-    summary->last_ts = MAX(summary->last_ts, ts);
+    summary->first_ts[GROUP_FULL] = MIN(summary->first_ts[GROUP_FULL], first_ts);
+    summary->last_ts = MAX(summary->last_ts, last_ts);
+}
+
+static void summarize_usual(Wire *bundle, BundleSummary *summary)
+{
+    Wire wire = *bundle;
+    Wire rest;
+    uint64_t first = UINT64_MAX;
+    uint64_t last = 0;
+    for (uint64_t spread; take_timed_event(&wire, &spread, &rest);) {
+        first = MIN(first, spread);
+        last = MAX(last, spread);
+    }
+    if (first <= last)
+        note_events(summary, wire_gather(first), wire_gather(last));
+    *bundle = wire;
 }
 
 bool bundle_summarize(Text bundle, BundleSummary *restrict summary)
@@ -97,13 +118,12 @@ bool bundle_summarize(Text bundle, BundleSummary *restrict summary)
     Text compact_bytes = {0};
     Wire wire = wire_of(bundle);
     for (WireField field;;) {
-        uint64_t ts;
-        for (Wire rest; take_timed_event(&wire, &ts, &rest);)
-            note_event(summary, ts);
+        summarize_usual(&wire, summary);
         if (!wire_next(&wire, &field))
             break;
+        uint64_t ts;
         if (field.number == BUNDLE_EVENT && event_ts(wire_bytes(&field), &ts)) {
-            note_event(summary, ts);
+            note_events(summary, ts, ts);
         } else if (field.number == BUNDLE_COMPACT) {
             compact_bytes = wire_bytes(&field);
         } else if (field.number < FIELDS_COUNT && field.type == WIRE_VARINT) {
@@ -126,33 +146,46 @@ bool bundle_summarize(Text bundle, BundleSummary *restrict summary)
     return is_whole && wire_is_done(&wire);
 }
 
-static inline FtraceEvent *room_for_event(FtraceEvents *events)
+static void grow_events(FtraceEvents *events)
+{
+    if (events->count >= BUNDLE_MAX_EVENTS)
+        fail("a packet has more than %d ftrace events, which no real one does; "
+             "the trace is corrupt, so copy or record it again",
+             BUNDLE_MAX_EVENTS);
+    ARRAY_RESERVE(events, events->count + 1);
+}
+
+// The loops below work on a copy of the array, which can stay in registers.
+ALWAYS_INLINE FtraceEvent *room_for_event(FtraceEvents *events)
 {
     if (events->count == events->capacity) {
-        if (events->count >= BUNDLE_MAX_EVENTS)
-            fail("a packet has more than %d ftrace events, which no real one does; "
-                 "the trace is corrupt, so copy or record it again",
-                 BUNDLE_MAX_EVENTS);
-        ARRAY_RESERVE(events, events->count + 1);
+        FtraceEvents grown = *events;
+        grow_events(&grown);
+        *events = grown;
     }
     return &events->items[events->count];
 }
 
 // Takes events for as long as each is a time, a pid and a payload, in that order.
-static void decode_usual(Wire *bundle, FtraceEvents *events)
+static void decode_usual(Wire *bundle, FtraceEvents *all)
 {
-    Wire wire = *bundle;
+    FtraceEvents events = *all;
+    Wire done = *bundle;
+    Wire wire = done;
     Wire rest;
-    for (uint64_t ts, pid, tag, size; take_timed_event(&wire, &ts, &rest); *bundle = wire) {
-        if (*rest.at++ != EVENT_PID << 3 || !wire_varint_in_word(&rest.at, &pid) ||
-            !wire_varint_in_word(&rest.at, &tag) || !wire_varint_in_word(&rest.at, &size) ||
-            (tag & 7) != WIRE_BYTES || tag < 8 || tag > UINT32_MAX ||
-            (int64_t)size != rest.end - rest.at)
-            return;
-        *room_for_event(events) = (FtraceEvent){(int64_t)ts, (int32_t)pid, (uint32_t)tag >> 3,
-                                                .payload = {rest.at, size}};
-        events->count++;
+    for (uint64_t ts; take_timed_event(&wire, &ts, &rest); done = wire, events.count++) {
+        uint32_t pid;
+        uint32_t tag;
+        uint32_t size;
+        if (*rest.at++ != EVENT_PID << 3 || !wire_varint_in_4(&rest.at, &pid) ||
+            !wire_varint_in_2(&rest.at, &tag) || !wire_size_in_word(&rest.at, &size) ||
+            (tag & 7) != WIRE_BYTES || tag < 8 || (int64_t)size != rest.end - rest.at)
+            break;
+        *room_for_event(&events) = (FtraceEvent){(int64_t)wire_gather(ts), (int32_t)pid,
+                                                 (uint16_t)(tag >> 3), .data = rest.at, size};
     }
+    *all = events;
+    *bundle = done;
 }
 
 static bool decode_full(Text bytes, FtraceEvents *events)
@@ -164,8 +197,9 @@ static bool decode_full(Text bytes, FtraceEvents *events)
     Wire wire = wire_of(bytes);
     for (WireField field; wire_next(&wire, &field);) {
         if (field.type == WIRE_BYTES) {
-            event->type = field.number;
-            event->payload = wire_bytes(&field);
+            event->type = field.number <= EVENT_MAX_FIELD ? (uint16_t)field.number : 0;
+            event->data = field.data;
+            event->size = (uint32_t)field.value;
         } else if (field.number == EVENT_PID && field.type == WIRE_VARINT) {
             event->tid = (int32_t)field.value;
             has_pid = true;
@@ -184,46 +218,55 @@ static Wire column(const Fields *compact, uint32_t number)
     return wire_of(fields_text(compact, number));
 }
 
-static bool decode_switches(const Fields *compact, size_t comm_count, FtraceEvents *events)
+static bool decode_switches(const Fields *compact, size_t comm_count, FtraceEvents *all)
 {
+    FtraceEvents events = *all;
     Wire steps = column(compact, SWITCH_TS);
     Wire states = column(compact, SWITCH_PREV_STATE);
     Wire pids = column(compact, SWITCH_PID);
     Wire prios = column(compact, SWITCH_PRIO);
     Wire comms = column(compact, SWITCH_COMM);
-    for (uint64_t ts = 0, state, pid, prio, comm; !wire_is_done(&steps); events->count++) {
-        if (!next_ts(&steps, &ts) || !wire_varint(&states, &state) ||
-            !wire_any_varint(&pids, &pid) || !wire_varint(&prios, &prio) ||
-            !wire_varint(&comms, &comm) || comm >= comm_count)
-            return false;
-        *room_for_event(events) = (FtraceEvent){.ts = (int64_t)ts,
-                                                .tid = (int32_t)pid,
-                                                .comm = (uint32_t)comm,
-                                                .prio = (int32_t)prio,
-                                                .prev_state = (uint16_t)state};
+    bool is_whole = true;
+    for (uint64_t ts = 0, state, pid, prio, comm; !wire_is_done(&steps); events.count++) {
+        is_whole = next_ts(&steps, &ts) && wire_tiny_varint(&states, &state) &&
+                   wire_short_varint(&pids, &pid) && wire_tiny_varint(&prios, &prio) &&
+                   wire_varint(&comms, &comm) && comm < comm_count;
+        if (!is_whole)
+            break;
+        *room_for_event(&events) = (FtraceEvent){.ts = (int64_t)ts,
+                                                 .tid = (int32_t)pid,
+                                                 .type = EVENT_SWITCH,
+                                                 .comm = (uint32_t)comm,
+                                                 .prio = (int32_t)prio,
+                                                 .prev_state = (uint16_t)state};
     }
-    return true;
+    *all = events;
+    return is_whole;
 }
 
-static bool decode_wakings(const Fields *compact, size_t comm_count, FtraceEvents *events)
+static bool decode_wakings(const Fields *compact, size_t comm_count, FtraceEvents *all)
 {
+    FtraceEvents events = *all;
     Wire steps = column(compact, WAKING_TS);
     Wire pids = column(compact, WAKING_PID);
-    Wire cpus = column(compact, WAKING_TARGET_CPU);
-    Wire prios = column(compact, WAKING_PRIO);
     Wire comms = column(compact, WAKING_COMM);
     Wire all_flags = column(compact, WAKING_FLAGS);
-    for (uint64_t ts = 0, pid, unused, comm; !wire_is_done(&steps); events->count++) {
-        if (!next_ts(&steps, &ts) || !wire_any_varint(&pids, &pid) ||
-            !wire_varint(&cpus, &unused) || !wire_varint(&prios, &unused) ||
-            !wire_varint(&comms, &comm) || comm >= comm_count)
-            return false;
+    // These two are of no use, but an event that lacks them is broken.
+    size_t most = MIN(wire_count_varints(column(compact, WAKING_TARGET_CPU)),
+                      wire_count_varints(column(compact, WAKING_PRIO)));
+    bool is_whole = true;
+    for (uint64_t ts = 0, pid, comm; !wire_is_done(&steps); events.count++) {
+        is_whole = events.count < most && next_ts(&steps, &ts) && wire_short_varint(&pids, &pid) &&
+                   wire_varint(&comms, &comm) && comm < comm_count;
+        if (!is_whole)
+            break;
         uint64_t flags;
         bool in_irq = wire_varint(&all_flags, &flags) && flags & FLAGS_IN_IRQ;
-        *room_for_event(events) =
-            (FtraceEvent){.ts = (int64_t)ts, .tid = (int32_t)pid, .in_irq = in_irq};
+        *room_for_event(&events) = (FtraceEvent){
+            .ts = (int64_t)ts, .tid = (int32_t)pid, .type = EVENT_WAKING, .in_irq = in_irq};
     }
-    return true;
+    *all = events;
+    return is_whole;
 }
 
 static bool decode_compact(Text bytes, BundleEvents *events)

@@ -23,13 +23,24 @@ typedef struct {
     uint64_t first_ts[GROUP_COUNT]; // BUNDLE_NO_TS for an empty group
 } BundleSummary;
 
+// The type of a full event is its payload's field number, or 0. These are the other types.
+enum { EVENT_MAX_FIELD = 4095, EVENT_SWITCH, EVENT_WAKING, EVENT_FIRST_FREE_TYPE };
+
+// What has the comment "later" is for the stages after decoding to fill in.
 typedef struct {
     int64_t ts;
-    int32_t tid;   // the emitter of a full event; else the thread that runs or is woken
-    uint32_t type; // of a full event: its payload's field number, or 0
+    int32_t tid; // the emitter of a full event; else the thread that runs or is woken
+    uint16_t type;
+    uint16_t cpu; // later
     union {
-        Text payload;
-        uint32_t mark; // takes its place once it is parsed
+        struct {
+            const char *data;
+            uint32_t size;
+            union {
+                uint32_t period; // later
+                int32_t pid;     // later
+            };
+        };
         struct {
             uint32_t comm; // a position in `comms`
             int32_t prio;
@@ -38,6 +49,11 @@ typedef struct {
         };
     };
 } FtraceEvent;
+
+static inline Text event_payload(const FtraceEvent *event)
+{
+    return (Text){event->data, event->size};
+}
 
 typedef ARRAY(FtraceEvent) FtraceEvents;
 
