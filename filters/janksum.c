@@ -40,7 +40,9 @@ int main(int argc, char **argv)
         (lists_frames ? apple_janksum_hitches : apple_janksum)(tables, chosen);
         return tsv_finish();
     }
-    Timeline *timeline = timeline_load(source, android_request(ANDROID_FRAME_KINDS | ONLY(STATE)));
+    TimelineRequest request = android_request(ANDROID_FRAME_KINDS | ONLY(STATE));
+    request.skips_turns = true;
+    Timeline *timeline = timeline_load(source, request);
     if (lists_frames)
         janksum_write_frames(timeline, chosen);
     else

@@ -240,7 +240,6 @@ static Text function_of(Text stack)
 
 TimelineRequest android_request(Kinds kinds)
 {
-    return (TimelineRequest){kinds,       "dur tid state name pid timeline frame layer jank_type",
-                             0,           takes_counter,
-                             is_landmark, function_of};
+    return (TimelineRequest){kinds, "dur tid state name pid timeline frame layer jank_type",
+                             .takes_counter = takes_counter, is_landmark, function_of};
 }

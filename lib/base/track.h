@@ -45,7 +45,7 @@ void track_fetch_page(PageStore *store, PageEntry *page);
 ALWAYS_INLINE void *track_add(PageStore *store, Track *track, size_t size)
 {
     size_t at = track->count % (TRACK_PAGE_SIZE / size);
-    if ((at & (at - 1)) == 0 || !track->newest)
+    if (at == 0 || (track->count & (track->count - 1)) == 0 || !track->newest)
         return track_add_slowly(store, track, size);
     track->count++;
     // There are too many tracks for their pages to stay in the cache.

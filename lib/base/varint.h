@@ -80,9 +80,15 @@ ALWAYS_INLINE uint64_t wire_gather(uint64_t word)
 // way, so the branch is predicted, and the next field need not wait for the arithmetic.
 ALWAYS_INLINE bool wire_size_in_word(const char **at, uint32_t *size)
 {
-    if (**at & 0x80)
+    uint32_t word;
+    memcpy(&word, *at, sizeof word);
+    *size = word & 0x7f;
+    if (word >> 7 == 0x00808080 >> 7) // padded to four bytes
+        *at += 4;
+    else if (!(word & 0x80))
+        *at += 1;
+    else
         return wire_varint_in_4(at, size);
-    *size = (uint8_t) * (*at)++;
     return true;
 }
 
@@ -94,6 +100,8 @@ ALWAYS_INLINE bool wire_any_varint(Wire *wire, uint64_t *value)
         *value = wire_gather(spread);
         return true;
     }
+    if (wire_is_done(wire))
+        return false;
     uint64_t slow_value = 0;
     size_t size = wire_slow_varint(wire->at, wire->end, &slow_value);
     *value = slow_value;

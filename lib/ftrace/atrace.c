@@ -191,18 +191,24 @@ static inline ThreadId thread_of_mark(FtraceParser *parser, int32_t tid, int32_t
     return pid ? tasks_bind(tasks, tid, pid) : tasks_lookup(tasks, tid);
 }
 
-static inline void add_on_thread(FtraceParser *parser, ThreadId thread, const NewSlice *slice)
+static inline void note_begin(FtraceParser *parser, int64_t ts, Text name)
 {
-    slices_add(&parser->slices, &(SliceTrack){.thread = thread}, slice);
-    Text rest = slice->name;
-    if (slice->dur == ROW_OPEN && text_skip(&rest, "lmk,"))
-        apply_kill_slice(parser, slice->ts, rest);
+    if (text_skip(&name, "lmk,"))
+        apply_kill_slice(parser, ts, name);
 }
 
 void atrace_begin_plain(FtraceParser *parser, int64_t ts, int32_t tid, int32_t pid, Text name)
 {
-    add_on_thread(parser, thread_of_mark(parser, tid, pid),
-                  &(NewSlice){ts, ROW_OPEN, name, .has_plain_name = true});
+    slices_begin_plain(&parser->slices, thread_of_mark(parser, tid, pid), ts, name);
+    note_begin(parser, ts, name);
+}
+
+static void add_on_thread(FtraceParser *parser, int64_t ts, int32_t tid, const AtraceMark *mark)
+{
+    slices_add_on_thread(&parser->slices, thread_of_mark(parser, tid, mark->pid), ts,
+                         mark->type == 'B' ? ROW_OPEN : 0, mark->name);
+    if (mark->type == 'B')
+        note_begin(parser, ts, mark->name);
 }
 
 void atrace_end(FtraceParser *parser, int64_t ts, int32_t tid, int32_t pid)
@@ -213,9 +219,7 @@ void atrace_end(FtraceParser *parser, int64_t ts, int32_t tid, int32_t pid)
 void atrace_apply(FtraceParser *parser, int64_t ts, int32_t tid, const AtraceMark *mark)
 {
     if (mark->type == 'B' || mark->type == 'I')
-        add_on_thread(parser, thread_of_mark(parser, tid, mark->pid),
-                      &(NewSlice){ts, mark->type == 'B' ? ROW_OPEN : 0, mark->name,
-                                  .has_plain_name = mark->has_plain_name});
+        add_on_thread(parser, ts, tid, mark);
     else if (mark->type == 'E')
         atrace_end(parser, ts, tid, mark->pid);
     else if (mark->type == 'C')

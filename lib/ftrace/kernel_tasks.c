@@ -24,7 +24,8 @@ void kernel_switch(FtraceParser *parser, const KernelEvent *event)
     TaskState state = letters.data ? task_state_parse(letters)
                                    : task_state_decode((uint16_t)fields_uint(fields, PREV_STATE),
                                                        parser->storage->device.kernel_version);
-    change.previous_state = states_left_as(state);
+    LeftState left = states_left_as(state);
+    change.previous_state = &left;
     sched_switch(&parser->sched, change);
 }
 

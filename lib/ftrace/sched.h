@@ -10,12 +10,9 @@ typedef struct {
     RowId row;
 } SchedCpu;
 
-typedef enum { ACTIVITY_UNKNOWN, ACTIVITY_RUNNING, ACTIVITY_RUNNABLE, ACTIVITY_BLOCKED } Activity;
-
 typedef struct {
     LeftState state;
-    int32_t kernel_version;
-    uint16_t bits;
+    uint64_t key; // of the kernel's version and the bits; 0 for none
 } DecodedState;
 
 // It starts as {.storage = storage, .states = {storage}}.
@@ -23,15 +20,14 @@ typedef struct {
     Storage *storage;
     ARRAY(SchedCpu) cpus;
     StateStore states;
-    ARRAY(uint8_t) activities; // by thread
-    DecodedState decoded[61];  // a prime, since the states are single bits
+    DecodedState decoded[61]; // a prime, since the states are single bits
 } SchedTracker;
 
 typedef struct {
     int64_t ts;
     uint32_t cpu;
     ThreadId previous, next;
-    LeftState previous_state;
+    const LeftState *previous_state;
     int32_t prio;
 } Switch;
 

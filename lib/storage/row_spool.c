@@ -9,10 +9,12 @@ _Static_assert(sizeof(StoredRow) == 32, "a trace has millions of rows");
 // Endings that are near each other share a read and a write.
 enum { MAX_ENDINGS = 64 << 10, NEAR_ROWS = 256 };
 
-RowSpool rows_make(Kinds wanted, int threads)
+RowSpool rows_make(Kinds wanted, size_t ring_size, int threads)
 {
     return (RowSpool){.wanted = wanted,
-                      .ring = memory_resize(NULL, ROWS_RING_SIZE, sizeof(StoredRow)),
+                      .ring = memory_resize(NULL, ring_size, sizeof(StoredRow)),
+                      .ring_size = ring_size,
+                      .most_held = ring_size - ring_size / ROWS_SPILLED_PART,
                       .next = 1,
                       .oldest = 1,
                       .threads = threads,
@@ -39,7 +41,7 @@ void rows_spill(RowSpool *rows)
         rows->descriptor = file_open_temporary();
         rows->writer = background_writer_make(rows->descriptor, rows->threads);
     }
-    size_t count = MIN(rows->next - rows->oldest, ROWS_SPILL_SIZE);
+    size_t count = MIN(rows->next - rows->oldest, rows->ring_size / ROWS_SPILLED_PART);
     Text oldest = {(const char *)rows_edit(rows, rows->oldest), count * sizeof(StoredRow)};
     background_writer_write(rows->writer, offset_of(rows->oldest), oldest);
     rows->oldest += count;
@@ -123,6 +125,6 @@ size_t rows_read(const RowSpool *rows, RowId first, StoredRow *block)
     if (first < rows->oldest)
         file_read_at(rows->descriptor, offset_of(first), block, count * sizeof(StoredRow));
     else if (count > 0)
-        memcpy(block, &rows->ring[(first - 1) % ROWS_RING_SIZE], count * sizeof(StoredRow));
+        memcpy(block, &rows->ring[(first - 1) % rows->ring_size], count * sizeof(StoredRow));
     return count;
 }

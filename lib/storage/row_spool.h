@@ -53,7 +53,8 @@ typedef struct {
     };
     uint32_t owner;
     uint8_t kind;
-    uint8_t owner_type;
+    uint8_t owner_type : 7;
+    bool has_track : 1; // of a slice: the first of its cells is then the track
     union {
         struct {
             uint8_t form; // a StateForm, or the ValueType of a value
@@ -69,7 +70,9 @@ static inline size_t row_text_size(const StoredRow *row)
     return with_text >> row->kind & 1 ? row->text_size : 0;
 }
 
-enum { ROWS_RING_SIZE = 128 << 10, ROWS_SPILL_SIZE = 16 << 10, ROWS_BLOCK_SIZE = 4 << 10 };
+// The scheduler's rows are the most, so a ring without them spans as much time at a smaller size.
+enum { ROWS_LARGE_RING = 128 << 10, ROWS_SMALL_RING = 32 << 10 };
+enum { ROWS_SPILLED_PART = 8, ROWS_BLOCK_SIZE = 4 << 10 };
 
 typedef struct {
     RowId id;
@@ -79,7 +82,8 @@ typedef struct {
 typedef struct {
     Kinds wanted;
     StoredRow *ring;
-    RowId next, oldest; // those from `oldest` on are in the ring
+    size_t ring_size, most_held; // the rest of the ring is on its way to the file
+    RowId next, oldest;          // those from `oldest` on are in the ring
     int descriptor, threads;
     BackgroundWriter *writer; // while there is a file to write
     StoredRow unwanted;       // takes what is written to row 0
@@ -90,7 +94,7 @@ typedef struct {
     int64_t first_ts, last_ts; // the bounds of the trace, which unwanted rows move too
 } RowSpool;
 
-RowSpool rows_make(Kinds wanted, int threads);
+RowSpool rows_make(Kinds wanted, size_t ring_size, int threads);
 void rows_free(RowSpool *rows);
 
 static inline bool rows_wants(const RowSpool *rows, Kinds kinds)
@@ -127,11 +131,10 @@ static inline StoredRow *rows_open(RowSpool *rows, Kind kind, int64_t ts, uint32
     *id = 0;
     if (!(rows->wanted >> kind & 1))
         return &rows->unwanted;
-    // The rest of the ring is on its way to the file.
-    if (rows->next - rows->oldest == ROWS_RING_SIZE - ROWS_SPILL_SIZE)
+    if (rows->next - rows->oldest == rows->most_held)
         rows_spill(rows);
     *id = rows->next++;
-    StoredRow *row = &rows->ring[(*id - 1) % ROWS_RING_SIZE];
+    StoredRow *row = &rows->ring[(*id - 1) & (rows->ring_size - 1)];
     *row = (StoredRow){.ts = ts, .dur = ROW_OPEN, .owner = owner, .kind = (uint8_t)kind};
     return row;
 }
@@ -145,15 +148,24 @@ static inline RowId rows_add(RowSpool *rows, StoredRow row)
 
 _Noreturn void rows_refuse_text(void);
 
-// `cells` are escaped, and separated by tabs.
-ALWAYS_INLINE RowId rows_add_with_text(RowSpool *rows, StoredRow row, Text cells)
+// `cells` are escaped, and separated by tabs. The caller fills in the rest, with the owner.
+static inline StoredRow *rows_open_with_text(RowSpool *rows, Kind kind, int64_t ts, Text cells,
+                                             RowId *id)
 {
     if (cells.size > ROW_MAX_TEXT_SIZE)
         rows_refuse_text();
-    row.text_size = (uint32_t)cells.size;
-    RowId id = rows_add(rows, row);
-    if (id)
+    StoredRow *row = rows_open(rows, kind, ts, 0, id);
+    row->text_size = (uint32_t)cells.size;
+    if (*id)
         spool_append(&rows->texts, cells);
+    return row;
+}
+
+static inline RowId rows_add_with_text(RowSpool *rows, StoredRow row, Text cells)
+{
+    RowId id;
+    row.text_size = (uint32_t)cells.size;
+    *rows_open_with_text(rows, (Kind)row.kind, row.ts, cells, &id) = row;
     return id;
 }
 
@@ -161,7 +173,7 @@ ALWAYS_INLINE RowId rows_add_with_text(RowSpool *rows, StoredRow row, Text cells
 static inline StoredRow *rows_edit(RowSpool *rows, RowId id)
 {
     if (id >= rows->oldest)
-        return &rows->ring[(id - 1) % ROWS_RING_SIZE];
+        return &rows->ring[(id - 1) & (rows->ring_size - 1)];
     return id ? rows_recall(rows, id) : &rows->unwanted;
 }
 

@@ -2,7 +2,7 @@
 
 #include "storage/cells.h"
 
-static SliceStack *stack_of(SliceTracker *slices, const SliceTrack *track)
+static inline SliceStack *stack_of(SliceTracker *slices, const SliceTrack *track)
 {
     if (!track->key)
         return ARRAY_AT(&slices->of_threads, track->thread);
@@ -38,33 +38,35 @@ static inline bool make_room(RowSpool *rows, SliceStack *stack, int64_t ts, int6
     return !stack->has_ended || pop_ended(rows, stack, ts, dur);
 }
 
-// An empty last cell needs no tab.
 static inline Text cells_of(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice)
 {
     if (track->name.size == 0 && (slice->has_plain_name || tsv_is_plain(slice->name)))
         return slice->name;
     Buffer *cells = cells_start(&slices->storage->cells);
+    if (track->name.size > 0)
+        cells_add_text(cells, track->name);
     cells_add_text(cells, slice->name);
-    cells_add_text(cells, track->name);
     return cells_text(cells);
 }
 
-static RowId add_row(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice,
-                     size_t depth)
+ALWAYS_INLINE RowId add_row(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice,
+                            size_t depth)
 {
     rows_widen_bounds(&slices->storage->rows, slice->ts);
     rows_widen_bounds(&slices->storage->rows, slice->ts + MAX(slice->dur, 0));
     if (!rows_wants(&slices->storage->rows, ONLY(SLICE)) ||
         (slices->storage->takes_track && !slices->storage->takes_track(track->name)))
         return 0;
-    StoredRow row = {.ts = slice->ts,
-                     .dur = slice->dur,
-                     .other = ROW_NO_OTHER,
-                     .owner = track->thread ? track->thread : track->process,
-                     .kind = KIND_SLICE,
-                     .owner_type = track->thread ? OWNER_IS_THREAD : OWNER_IS_PROCESS,
-                     .depth = (uint16_t)depth};
-    return rows_add_with_text(&slices->storage->rows, row, cells_of(slices, track, slice));
+    RowId id;
+    StoredRow *row = rows_open_with_text(&slices->storage->rows, KIND_SLICE, slice->ts,
+                                         cells_of(slices, track, slice), &id);
+    row->dur = slice->dur;
+    row->other = ROW_NO_OTHER;
+    row->owner = track->thread ? track->thread : track->process;
+    row->owner_type = track->thread ? OWNER_IS_THREAD : OWNER_IS_PROCESS;
+    row->depth = (uint16_t)depth;
+    row->has_track = track->name.size > 0;
+    return id;
 }
 
 bool slices_fit(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice)
@@ -72,7 +74,7 @@ bool slices_fit(SliceTracker *slices, const SliceTrack *track, const NewSlice *s
     return make_room(&slices->storage->rows, stack_of(slices, track), slice->ts, slice->dur);
 }
 
-RowId slices_add(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice)
+ALWAYS_INLINE RowId add(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice)
 {
     if (!storage_needs(slices->storage, ONLY(SLICE)) || slice->dur > INT64_MAX - slice->ts)
         return 0;
@@ -97,7 +99,7 @@ static bool is_ended_by(const StackedSlice *slice, SliceTag tag)
            (!tag.name || !slice->tag.name || tag.name == slice->tag.name);
 }
 
-void slices_end(SliceTracker *slices, const SliceTrack *track, int64_t ts, SliceTag tag)
+ALWAYS_INLINE void end(SliceTracker *slices, const SliceTrack *track, int64_t ts, SliceTag tag)
 {
     if (!storage_needs(slices->storage, ONLY(SLICE)))
         return;
@@ -117,6 +119,28 @@ void slices_end(SliceTracker *slices, const SliceTrack *track, int64_t ts, Slice
     stack->has_ended &= stack->count > 0;
     if (stack->count == 0 && track->key)
         slots_release(&slices->keys, track->key);
+}
+
+RowId slices_add(SliceTracker *slices, const SliceTrack *track, const NewSlice *slice)
+{
+    return add(slices, track, slice);
+}
+
+void slices_end(SliceTracker *slices, const SliceTrack *track, int64_t ts, SliceTag tag)
+{
+    end(slices, track, ts, tag);
+}
+
+// Most slices take the next two, in which the compiler leaves out all that is for other tracks.
+void slices_begin_plain(SliceTracker *slices, ThreadId thread, int64_t ts, Text name)
+{
+    add(slices, &(SliceTrack){.thread = thread},
+        &(NewSlice){ts, ROW_OPEN, name, .has_plain_name = true});
+}
+
+void slices_end_on_thread(SliceTracker *slices, ThreadId thread, int64_t ts)
+{
+    end(slices, &(SliceTrack){.thread = thread}, ts, (SliceTag){0});
 }
 
 void slices_free(SliceTracker *slices)

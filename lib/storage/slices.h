@@ -62,10 +62,10 @@ static inline RowId slices_add_on_thread(SliceTracker *slices, ThreadId thread, 
                       &(NewSlice){.ts = ts, .dur = dur, .name = name});
 }
 
-static inline void slices_end_on_thread(SliceTracker *slices, ThreadId thread, int64_t ts)
-{
-    slices_end(slices, &(SliceTrack){.thread = thread}, ts, (SliceTag){0});
-}
+// The name needs no escapes.
+void slices_begin_plain(SliceTracker *slices, ThreadId thread, int64_t ts, Text name);
+
+void slices_end_on_thread(SliceTracker *slices, ThreadId thread, int64_t ts);
 
 // Leaves it as it started, with its open slices open for good.
 void slices_free(SliceTracker *slices);

@@ -7,7 +7,8 @@ void states_place(StateStore *store, ThreadId id, int64_t ts, bool is_ordinary)
     int32_t tid = storage->tasks.threads.items[id].tid;
     StoredStates *thread = &store->threads.items[id];
     thread->place = PLACE_ROWS;
-    if (!tracks || tid <= 0)
+    thread->has_tid = tid > 0;
+    if (!tracks || !thread->has_tid)
         return;
     ThreadId first = id_map_get(&tracks->track_of_tid, (uint32_t)tid);
     if (first != MAP_ABSENT) {
@@ -23,12 +24,17 @@ void states_place(StateStore *store, ThreadId id, int64_t ts, bool is_ordinary)
     }
 }
 
-void states_abandon(StateStore *store, ThreadId id)
+LeftState states_left_as(TaskState spelled)
 {
-    StoredStates *thread = ARRAY_AT(&store->threads, id);
-    thread->row = thread->turn = 0;
-    if (thread->place == PLACE_TRACK)
-        thread->place = PLACE_ROWS;
+    ThreadState state = state_of_letter(spelled.letters[0]);
+    bool is_runnable = spelled.size == 1 && spelled.letters[0] == 'R';
+    LeftState left = {
+        {.detail = state == STATE_UNINTERRUPTIBLE ? 0 : STATE_NO_DETAIL, .state = state & 7U},
+        spelled,
+        is_runnable ? ACTIVITY_RUNNABLE : ACTIVITY_BLOCKED,
+        state != STATE_UNRECORDED};
+    memcpy(left.record.letters, spelled.letters, sizeof left.record.letters);
+    return left;
 }
 
 static void explain_record(StateTracks *tracks, ThreadId id, size_t at, char io_wait, Name function)
@@ -46,7 +52,7 @@ static void explain_record(StateTracks *tracks, ThreadId id, size_t at, char io_
 void states_explain_block(StateStore *store, ThreadId id, char io_wait, Name function)
 {
     const StoredStates *thread = ARRAY_AT(&store->threads, id);
-    if (thread->block && thread->is_block_in_track) {
+    if (thread->block && thread->block_place == PLACE_TRACK) {
         explain_record(store->storage->state_tracks, id, thread->block - 1, io_wait, function);
         return;
     }

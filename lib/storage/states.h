@@ -7,14 +7,17 @@
 
 typedef enum { PLACE_NONE_YET, PLACE_TRACK, PLACE_ROWS } StatePlace;
 
+typedef enum { ACTIVITY_UNKNOWN, ACTIVITY_RUNNING, ACTIVITY_RUNNABLE, ACTIVITY_BLOCKED } Activity;
+
 // It starts as {0}.
 typedef struct {
     RowId row;      // the open one
     uint64_t block; // its latest block, unless it has run since: a RowId, or a position from 1
     uint32_t turn;  // the open one's position on `cpu`, from 1
     uint16_t cpu;
-    uint8_t place; // a StatePlace
-    bool is_block_in_track;
+    uint16_t activity;
+    uint16_t place, block_place;
+    bool has_tid;
 } StoredStates;
 
 // It starts as {storage}, and ends with free(threads.items).
@@ -29,9 +32,6 @@ void states_place(StateStore *store, ThreadId id, int64_t ts, bool is_ordinary);
 // `irq` and `io_wait` are each a Flag, as a StoredRow's `mark`.
 void states_explain_block(StateStore *store, ThreadId id, char io_wait, Name function);
 
-// The state before has lost its end, and stays open.
-void states_abandon(StateStore *store, ThreadId id);
-
 ALWAYS_INLINE void states_end_turn(StateTracks *tracks, StoredStates *thread, int64_t ts)
 {
     Track *turns = &tracks->cpus.items[thread->cpu];
@@ -41,24 +41,30 @@ ALWAYS_INLINE void states_end_turn(StateTracks *tracks, StoredStates *thread, in
     thread->turn = 0;
 }
 
-ALWAYS_INLINE StoredStates *states_of(StateStore *store, ThreadId id, int64_t ts, bool is_ordinary)
+// Ends the thread's turn. True if its next state goes to its track.
+ALWAYS_INLINE bool states_prepare(StateStore *store, StoredStates *thread, ThreadId id, int64_t ts,
+                                  bool is_ordinary)
 {
-    StoredStates *thread = ARRAY_AT(&store->threads, id);
     if (thread->turn)
         states_end_turn(store->storage->state_tracks, thread, ts);
+    if (thread->place == PLACE_TRACK && is_ordinary)
+        return true;
     if (thread->place == PLACE_NONE_YET)
         states_place(store, id, ts, is_ordinary);
-    else if (!is_ordinary)
+    else
         thread->place = PLACE_ROWS;
-    return thread;
+    return thread->place == PLACE_TRACK;
 }
 
-ALWAYS_INLINE StateRecord *states_add_record(Storage *storage, ThreadId id, int64_t ts)
+// Copying a record that was just built stalls the CPU, so `like` is one that was built earlier, and
+// the caller changes the copy where it lies.
+ALWAYS_INLINE StateRecord *states_add_record(StateTracks *tracks, ThreadId id, int64_t ts,
+                                             const StateRecord *like)
 {
-    StateTracks *tracks = storage->state_tracks;
-    rows_widen_bounds(&storage->rows, ts);
-    tracks->last_ts = ts;
-    return TRACK_ADD(tracks->pages, &tracks->threads.items[id], StateRecord);
+    StateRecord *record = TRACK_ADD(tracks->pages, &tracks->threads.items[id], StateRecord);
+    *record = *like;
+    tracks->last_ts = record->ts = ts;
+    return record;
 }
 
 ALWAYS_INLINE StoredRow *states_add_row(Storage *storage, StoredStates *thread, ThreadId id,
@@ -70,19 +76,24 @@ ALWAYS_INLINE StoredRow *states_add_row(Storage *storage, StoredStates *thread, 
     return row;
 }
 
+// The next three leave it to the caller to widen the bounds of the trace.
+
 ALWAYS_INLINE void states_run(StateStore *store, ThreadId id, int64_t ts, uint32_t cpu)
 {
+    static const StateRecord running = {.state = STATE_RUNNING};
     Storage *storage = store->storage;
-    StoredStates *thread = states_of(store, id, ts, true);
+    StateTracks *tracks = storage->state_tracks;
+    StoredStates *thread = ARRAY_AT(&store->threads, id);
+    thread->activity = ACTIVITY_RUNNING;
     thread->block = 0;
-    if (thread->place == PLACE_TRACK)
-        *states_add_record(storage, id, ts) =
-            (StateRecord){.ts = ts, .detail = (int32_t)cpu, .state = STATE_RUNNING};
+    if (states_prepare(store, thread, id, ts, true))
+        states_add_record(tracks, id, ts, &running)->detail = (int32_t)cpu;
     else
         states_add_row(storage, thread, id, ts, FORM_RUNNING)->detail = (int32_t)cpu;
-    StateTracks *tracks = storage->state_tracks;
-    if (tracks && storage->tasks.threads.items[id].tid > 0) {
-        Track *turns = ARRAY_AT(&tracks->cpus, cpu);
+    if (!tracks || !thread->has_tid)
+        return;
+    Track *turns = ARRAY_AT(&tracks->cpus, cpu);
+    if (tracks->keeps_turns) {
         *TRACK_ADD(tracks->pages, turns, CpuTurn) = (CpuTurn){ts, id, UINT32_MAX};
         thread->turn = turns->count;
         thread->cpu = (uint16_t)cpu;
@@ -91,47 +102,53 @@ ALWAYS_INLINE void states_run(StateStore *store, ThreadId id, int64_t ts, uint32
 
 // How a thread leaves the CPU.
 typedef struct {
+    StateRecord record;
     TaskState spelled;
-    uint8_t state; // a ThreadState
-    bool is_block; // anything but "R", which a waking may end
+    uint16_t activity; // it is blocked in any state but "R", and a waking may end that
+    bool is_ordinary;
 } LeftState;
 
-static inline LeftState states_left_as(TaskState spelled)
-{
-    return (LeftState){spelled, (uint8_t)state_of_letter(spelled.letters[0]),
-                       spelled.size != 1 || spelled.letters[0] != 'R'};
-}
+LeftState states_left_as(TaskState spelled);
 
-ALWAYS_INLINE void states_leave(StateStore *store, ThreadId id, int64_t ts, LeftState left)
+ALWAYS_INLINE void states_leave(StateStore *store, ThreadId id, int64_t ts, const LeftState *left)
 {
     Storage *storage = store->storage;
-    StoredStates *thread = states_of(store, id, ts, left.state != STATE_UNRECORDED);
+    StoredStates *thread = ARRAY_AT(&store->threads, id);
+    // Unless it ran, its state has lost its end, and stays open.
+    bool follows = thread->activity == ACTIVITY_RUNNING;
+    if (!follows)
+        thread->row = thread->turn = 0;
+    follows |= thread->place == PLACE_NONE_YET;
     uint64_t added;
-    if (thread->place == PLACE_TRACK) {
-        StateRecord *record = states_add_record(storage, id, ts);
-        *record = (StateRecord){.ts = ts,
-                                .detail = left.state == STATE_UNINTERRUPTIBLE ? 0 : STATE_NO_DETAIL,
-                                .state = left.state & 7U};
-        memcpy(record->letters, left.spelled.letters, sizeof record->letters);
+    if (states_prepare(store, thread, id, ts, follows & left->is_ordinary)) {
+        states_add_record(storage->state_tracks, id, ts, &left->record);
         added = storage->state_tracks->threads.items[id].count;
     } else {
-        states_add_row(storage, thread, id, ts, FORM_LEFT)->state = left.spelled;
+        states_add_row(storage, thread, id, ts, FORM_LEFT)->state = left->spelled;
         added = thread->row;
     }
-    thread->block = left.is_block ? added : thread->block;
-    thread->is_block_in_track =
-        left.is_block ? thread->place == PLACE_TRACK : thread->is_block_in_track;
+    thread->activity = left->activity;
+    thread->block = left->activity == ACTIVITY_BLOCKED ? added : thread->block;
+    thread->block_place = left->activity == ACTIVITY_BLOCKED ? thread->place : thread->block_place;
 }
 
+// It has no effect on a thread that is awake.
 ALWAYS_INLINE void states_wake(StateStore *store, ThreadId id, int64_t ts, int32_t waker_tid,
                                char irq)
 {
     Storage *storage = store->storage;
-    StoredStates *thread = states_of(store, id, ts, true);
-    if (thread->place == PLACE_TRACK) {
-        *states_add_record(storage, id, ts) = (StateRecord){
-            ts, MAX(waker_tid, STATE_NO_DETAIL), {'R'}, STATE_RUNNABLE, irq == FLAG_YES};
-        storage->state_tracks->has_wakers = true;
+    StoredStates *thread = ARRAY_AT(&store->threads, id);
+    if (thread->activity == ACTIVITY_RUNNING || thread->activity == ACTIVITY_RUNNABLE ||
+        id == IDLE_THREAD)
+        return;
+    thread->activity = ACTIVITY_RUNNABLE;
+    if (states_prepare(store, thread, id, ts, true)) {
+        StateTracks *tracks = storage->state_tracks;
+        tracks->has_wakers = true;
+        static const StateRecord woken[] = {{.letters = "R", STATE_RUNNABLE, false},
+                                            {.letters = "R", STATE_RUNNABLE, true}};
+        states_add_record(tracks, id, ts, &woken[irq == FLAG_YES])->detail =
+            MAX(waker_tid, STATE_NO_DETAIL);
     } else {
         StoredRow *row = states_add_row(storage, thread, id, ts, FORM_WOKEN);
         row->detail = waker_tid;

@@ -72,6 +72,9 @@ static void import_once(StoredSource *stored)
     bool needs_bounds = kinds & ONLY(META) || range_option_is_set(stored->options.range);
     // With no other kind to go by, any loss is of interest.
     bool needs_losses = (kinds & ~ONLY(META)) == ONLY(LOSS);
+    StateTracks *tracks =
+        range_option_is_set(stored->options.range) ? NULL : source->request.state_tracks;
+    size_t ring_size = tracks && !(kinds & ONLY(SCHED)) ? ROWS_SMALL_RING : ROWS_LARGE_RING;
     *storage = (Storage){.name = source->name,
                          .needed = needs_bounds || needs_losses ? ALL_KINDS : kinds,
                          .needs_only_bounds =
@@ -80,9 +83,8 @@ static void import_once(StoredSource *stored)
                          .takes_track = source->request.takes_track,
                          .threads = stored->options.threads,
                          .names = &source->names,
-                         .rows = rows_make(kinds, stored->options.threads)};
-    if (!range_option_is_set(stored->options.range))
-        storage->state_tracks = source->request.state_tracks;
+                         .rows = rows_make(kinds, ring_size, stored->options.threads),
+                         .state_tracks = tracks};
     tasks_start(&storage->tasks, storage->names);
     stored->import(stored->context, storage);
     rows_finish(&storage->rows);
@@ -281,8 +283,8 @@ static inline void fill(Row *out, const StoredRow *row, Text cells, bool has_tra
             {row->state.letters, row->state.size}, row->cpu, row->prio, .waker = ROW_NONE};
         break;
     case KIND_SLICE:
-        out->slice.name = next_cell(&cells);
-        out->slice.track = cells.data ? cells : TEXT("");
+        out->slice.track = row->has_track ? next_cell(&cells) : TEXT("");
+        out->slice.name = cells;
         out->slice.depth = row->depth;
         out->slice.peer = other_of(row);
         break;

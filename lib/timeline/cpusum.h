@@ -10,7 +10,8 @@
 typedef enum { CPUSUM_BY_PROCESS, CPUSUM_BY_THREAD, CPUSUM_BY_CLUSTER } CpusumGrouping;
 
 #define CPUSUM_REQUEST                                                                             \
-    ((TimelineRequest){.kinds = ONLY(STATE) | ONLY(CPU), .columns = "dur tid state"})
+    ((TimelineRequest){                                                                            \
+        .kinds = ONLY(STATE) | ONLY(CPU), .columns = "dur tid state", .skips_turns = true})
 
 // `process` is a PROCESS, or NULL.
 void cpusum_write(Timeline *timeline, const char *process, CpusumGrouping grouping);

@@ -176,7 +176,7 @@ static inline void take_state(Loader *loader, const Row *row)
     }
     states_add(timeline, thread, row);
     Cpu *cpu = row_is_running(row) ? cpu_at(timeline, row->state.cpu) : NULL;
-    if (cpu)
+    if (cpu && !loader->request.skips_turns)
         *TRACK_ADD(&timeline->pages, &cpu->turns, CpuTurn) =
             (CpuTurn){row->ts, thread->number, (uint32_t)MIN((uint64_t)row->dur, UINT32_MAX)};
 }
@@ -194,8 +194,12 @@ static void take_slice(Loader *loader, const Row *row)
 
     // Most names have nothing to fold, and so are patterns already.
     Name pattern = names_find_cell(&timeline->source->names, row->slice.name);
+    Name whole = pattern;
     if (!pattern || *ARRAY_AT(&loader->patterns, pattern) == PATTERN_NEW)
         pattern = pattern_of(loader, row->slice.name);
+    // A name that is new, and has nothing to fold, was added just now.
+    bool is_folded =
+        whole ? whole != pattern : !text_equal(row->slice.name, timeline_text(timeline, pattern));
     uint8_t *use = ARRAY_AT(&loader->patterns, pattern);
     if (*use == PATTERN_NEW) {
         ARRAY_PUSH(&timeline->patterns, pattern);
@@ -207,7 +211,7 @@ static void take_slice(Loader *loader, const Row *row)
     if (*use == PATTERN_LANDMARK)
         *TRACK_ADD(&timeline->pages, &timeline->landmarks, Landmark) =
             (Landmark){row->ts, thread->number, thread->slices.count};
-    thread_slice_add(timeline, thread, row, pattern);
+    thread_slice_add(timeline, thread, row, pattern, is_folded);
 }
 
 // The clock of a CPU and its limit have tracks of their own.
@@ -325,7 +329,7 @@ Timeline *timeline_load(Source *source, TimelineRequest request)
     Loader loader = {.timeline = NEW(Timeline), .request = request};
     loader.timeline->source = source;
     loader.timeline->pages.spool.threads = thread_pool_cores();
-    loader.tracks.pages = &loader.timeline->pages;
+    loader.tracks = (StateTracks){&loader.timeline->pages, .keeps_turns = !request.skips_turns};
     source_start(source, rows_needed(request, &loader.tracks));
     for (const Row *row; (row = source_next(source));) {
         if (row->kind == KIND_STATE)

@@ -9,6 +9,7 @@ typedef struct {
     Kinds kinds;
     const char *columns; // these two as in a Request
     Kind only_kind;
+    bool skips_turns; // states_of_cpu will not be called
     // The rest may be NULL.
     bool (*takes_counter)(Text name);
     bool (*is_landmark)(Text pattern);

@@ -12,29 +12,38 @@ static uint32_t open_at(Timeline *timeline, const Thread *thread, uint32_t posit
     return position;
 }
 
-// A name that differs from its pattern is kept as a word with its size, and then words of text.
+// A name that differs from its pattern is kept as its size and then its text, in whole pieces.
+typedef struct {
+    char bytes[16];
+} NamePiece;
+
+// Returns the position of the first piece, from 1.
 static uint32_t keep_name(Timeline *timeline, Text name)
 {
-    *TRACK_ADD(&timeline->pages, &timeline->slice_names, uint64_t) = name.size;
-    uint32_t place = timeline->slice_names.count;
-    for (; name.size > 0; name = text_from(name, sizeof(uint64_t))) {
-        uint64_t *word = TRACK_ADD(&timeline->pages, &timeline->slice_names, uint64_t);
-        *word = 0;
-        memcpy(word, name.data, MIN(name.size, sizeof *word));
-    }
+    Buffer *pieces = &timeline->name;
+    uint32_t size = (uint32_t)name.size;
+    char *bytes = buffer_reserve(pieces, sizeof size + size + sizeof(NamePiece));
+    memcpy(bytes, &size, sizeof size);
+    memset(bytes + sizeof size + size, 0, sizeof(NamePiece));
+    memcpy(bytes + sizeof size, name.data, size);
+    uint32_t place = timeline->slice_names.count + 1;
+    for (size_t done = 0; done < sizeof size + size; done += sizeof(NamePiece))
+        memcpy(TRACK_ADD(&timeline->pages, &timeline->slice_names, NamePiece), bytes + done,
+               sizeof(NamePiece));
     return place;
 }
 
-void thread_slice_add(Timeline *timeline, Thread *thread, const Row *row, Name pattern)
+void thread_slice_add(Timeline *timeline, Thread *thread, const Row *row, Name pattern,
+                      bool is_folded)
 {
-    int64_t peer = row->slice.peer;
-    Slice slice = {row_range(row, SLICE_OPEN), SLICE_NONE, pattern, 0,
-                   peer >= 0 && peer <= INT32_MAX ? (int32_t)peer : TIMELINE_NO_ID};
+    uint32_t parent = SLICE_NONE;
     if (row->slice.depth != 0 || !thread->is_track) // slices of a track may overlap
-        slice.parent = open_at(timeline, thread, thread->slices.count - 1, row->ts);
-    if (!text_equal(row->slice.name, timeline_text(timeline, pattern)))
-        slice.name = keep_name(timeline, row->slice.name);
-    *TRACK_ADD(&timeline->pages, &thread->slices, Slice) = slice;
+        parent = open_at(timeline, thread, thread->slices.count - 1, row->ts);
+    uint32_t name = is_folded ? keep_name(timeline, row->slice.name) : 0;
+    int64_t peer = row->slice.peer;
+    *TRACK_ADD(&timeline->pages, &thread->slices, Slice) =
+        (Slice){row_range(row, SLICE_OPEN), parent, pattern, name,
+                peer >= 0 && peer <= INT32_MAX ? (int32_t)peer : TIMELINE_NO_ID};
 }
 
 uint32_t thread_slice_at(Timeline *timeline, Thread *thread, int64_t ts)
@@ -47,10 +56,11 @@ Text thread_slice_name(Timeline *timeline, const Slice *slice)
     if (!slice->name)
         return timeline_text(timeline, slice->pattern);
     size_t at = slice->name - 1;
-    size_t size = TRACK_AT(&timeline->pages, &timeline->slice_names, uint64_t, at);
-    char *text = buffer_reserve(&timeline->name, size + sizeof(uint64_t));
-    for (size_t done = 0; done < size; done += sizeof(uint64_t))
-        memcpy(text + done, &TRACK_AT(&timeline->pages, &timeline->slice_names, uint64_t, ++at),
-               sizeof(uint64_t));
-    return (Text){timeline->name.data, size};
+    uint32_t size;
+    memcpy(&size, &TRACK_AT(&timeline->pages, &timeline->slice_names, NamePiece, at), sizeof size);
+    char *bytes = buffer_reserve(&timeline->name, sizeof size + size + sizeof(NamePiece));
+    for (size_t done = 0; done < sizeof size + size; done += sizeof(NamePiece))
+        memcpy(bytes + done, &TRACK_AT(&timeline->pages, &timeline->slice_names, NamePiece, at++),
+               sizeof(NamePiece));
+    return (Text){bytes + sizeof size, size};
 }

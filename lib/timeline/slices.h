@@ -17,8 +17,9 @@ typedef struct {
     int32_t peer;    // the tid at the other end of a binder call
 } Slice;
 
-// Adds a slice row, whose name has that pattern.
-void thread_slice_add(Timeline *timeline, Thread *thread, const Row *row, Name pattern);
+// Adds a slice row, whose name has that pattern, and differs from it if `is_folded`.
+void thread_slice_add(Timeline *timeline, Thread *thread, const Row *row, Name pattern,
+                      bool is_folded);
 
 static inline Slice thread_slice(Timeline *timeline, const Thread *thread, size_t position)
 {

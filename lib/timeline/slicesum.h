@@ -14,8 +14,10 @@ typedef struct {
 } SlicesumOptions;
 
 #define SLICESUM_REQUEST                                                                           \
-    ((TimelineRequest){                                                                            \
-        .kinds = ONLY(SLICE) | ONLY(STATE), .columns = "name dur", .only_kind = KIND_SLICE})
+    ((TimelineRequest){.kinds = ONLY(SLICE) | ONLY(STATE),                                         \
+                       .columns = "name dur",                                                      \
+                       .only_kind = KIND_SLICE,                                                    \
+                       .skips_turns = true})
 
 void slicesum_write(Timeline *timeline, SlicesumOptions options);
 

@@ -37,9 +37,10 @@ typedef struct {
     uint32_t dur;    // UINT32_MAX if only the thread's states can tell
 } CpuTurn;
 
-// It starts as {pages}.
+// It starts as {pages, keeps_turns}.
 typedef struct {
     PageStore *pages;
+    bool keeps_turns;
     ARRAY(Track) threads; // of StateRecord, by the `track` of a state row
     ARRAY(Track) cpus;    // of CpuTurn, for the states in rows too; their `thread` is a `track`
     IdMap track_of_tid;   // the first that had it

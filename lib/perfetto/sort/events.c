@@ -55,15 +55,15 @@ void events_place_in_time(FtraceEvents *events, const BundleEntry *entry)
         ARRAY_SORT(events, compare_events);
 }
 
-// `marks` has room for another.
-static void parse_print(FtraceEvent *event, AtraceMarks *marks)
+static void parse_print(FtraceEvent *event, EventMarks *marks)
 {
     Text text = {0};
     Wire wire = wire_of(event_payload(event));
     for (WireField field; wire_next(&wire, &field);)
         if (field.number == FTRACE_PRINT_TEXT)
             text = wire_bytes(&field);
-    AtraceMark *mark = &marks->items[marks->count];
+    ARRAY_RESERVE(marks, marks->count + 1);
+    AtraceMark *mark = &marks->items[marks->count].mark;
     if (!wire_is_done(&wire) || !atrace_parse_plain(text, mark))
         return;
     if (mark->has_plain_name || mark->type == 'E') {
@@ -73,8 +73,7 @@ static void parse_print(FtraceEvent *event, AtraceMarks *marks)
         event->pid = mark->pid;
     } else {
         event->type = EVENT_MARK;
-        event->data = (const char *)mark;
-        marks->count++;
+        marks->items[marks->count++].event = event;
     }
 }
 
@@ -89,13 +88,12 @@ static void remove_untyped(FtraceEvents *events)
 }
 
 void events_prepare_full(FtraceEvents *events, const EventChoice *choice, PeriodId period,
-                         AtraceMarks *marks)
+                         EventMarks *marks)
 {
     enum { PART = 256 };
     if (events->count == 0)
         return;
     marks->count = 0;
-    ARRAY_RESERVE(marks, events->count);
     // The types alternate in no order that a branch could predict, so the prints are listed first.
     for (size_t first = 0; first < events->count; first += PART) {
         FtraceEvent *prints[PART];
@@ -113,6 +111,8 @@ void events_prepare_full(FtraceEvents *events, const EventChoice *choice, Period
         for (size_t i = 0; i < count; i++)
             parse_print(prints[i], marks);
     }
+    for (size_t i = 0; i < marks->count; i++) // they have stopped moving
+        marks->items[i].event->data = (const char *)&marks->items[i].mark;
     if (!choice->names_threads) {
         remove_untyped(events);
         return;

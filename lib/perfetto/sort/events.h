@@ -23,7 +23,12 @@ typedef struct {
     bool names_threads; // so every event counts, since it shows that its thread exists
 } EventChoice;
 
-typedef ARRAY(AtraceMark) AtraceMarks;
+typedef struct {
+    AtraceMark mark;
+    FtraceEvent *event;
+} EventMark;
+
+typedef ARRAY(EventMark) EventMarks;
 
 EventChoice events_choose(const Storage *storage);
 
@@ -32,7 +37,7 @@ void events_place_in_time(FtraceEvents *events, const BundleEntry *entry);
 
 // Takes their type from the full events that are not needed, and parses the marks.
 void events_prepare_full(FtraceEvents *events, const EventChoice *choice, PeriodId period,
-                         AtraceMarks *marks);
+                         EventMarks *marks);
 
 // For a bundle that has events from before the window.
 void events_apply_window(FtraceEvents *events, FtraceWindow window);

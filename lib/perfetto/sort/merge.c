@@ -56,6 +56,7 @@ static void release(Merge *merge, MergedBatch *batch, OpenBundle *bundle)
 {
     if (--bundle->runs_left > 0)
         return;
+    prefetch_release_events(&merge->prefetch, bundle);
     ARRAY_PUSH(&batch->finished, bundle);
     batch->finished_size += bundle->entry.size;
     merge->open_count--;

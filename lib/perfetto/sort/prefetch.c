@@ -61,6 +61,8 @@ static void submit_more(Prefetch *prefetch)
             prefetch_release(prefetch, bundle);
             continue;
         }
+        if (prefetch->spare_events.count > 0)
+            bundle->events = prefetch->spare_events.items[--prefetch->spare_events.count];
         prefetch->size_ahead += bundle->entry.size;
         thread_pool_submit(prefetch->pool, bundle);
     }
@@ -80,9 +82,17 @@ OpenBundle *prefetch_take(Prefetch *prefetch)
 static void free_bundle(OpenBundle *bundle)
 {
     buffer_free(&bundle->bytes);
-    bundle_events_free(&bundle->events);
     free(bundle->marks.items);
     free(bundle);
+}
+
+void prefetch_release_events(Prefetch *prefetch, OpenBundle *bundle)
+{
+    if (bundle->entry.size > MAX_SIZE_AHEAD)
+        bundle_events_free(&bundle->events);
+    else
+        ARRAY_PUSH(&prefetch->spare_events, bundle->events);
+    bundle->events = (BundleEvents){0};
 }
 
 void prefetch_release(Prefetch *prefetch, OpenBundle *bundle)
@@ -98,6 +108,9 @@ void prefetch_release(Prefetch *prefetch, OpenBundle *bundle)
 void prefetch_free(Prefetch *prefetch)
 {
     thread_pool_free(prefetch->pool);
+    for (size_t i = 0; i < prefetch->spare_events.count; i++)
+        bundle_events_free(&prefetch->spare_events.items[i]);
+    free(prefetch->spare_events.items);
     while (prefetch->spare) {
         OpenBundle *bundle = prefetch->spare;
         prefetch->spare = bundle->next_spare;

@@ -13,7 +13,7 @@ typedef struct OpenBundle {
     int64_t due_ts;
     Buffer bytes;
     BundleEvents events; // on the trace's clock, and in order
-    AtraceMarks marks;
+    EventMarks marks;
     bool is_whole;
     int runs_left; // for the merge
     struct OpenBundle *next_spare;
@@ -25,6 +25,7 @@ typedef struct {
     ThreadPool *pool;
     size_t size_ahead, most_ahead; // in bytes, and in bundles
     OpenBundle *spare;
+    ARRAY(BundleEvents) spare_events;
     EventChoice choice;
     bool has_switched[MAX_CPUS];
 } Prefetch;
@@ -34,6 +35,9 @@ Prefetch prefetch_make(BundleQueue *bundles, Interned *interned, int threads);
 // NULL after the last.
 OpenBundle *prefetch_take(Prefetch *prefetch);
 
+// A bundle goes back in two steps: its events once they are copied, and the rest once nothing
+// points to its bytes and marks.
+void prefetch_release_events(Prefetch *prefetch, OpenBundle *bundle);
 void prefetch_release(Prefetch *prefetch, OpenBundle *bundle);
 
 // Every bundle has been taken and given back by then.

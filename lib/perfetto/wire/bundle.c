@@ -110,6 +110,29 @@ static void summarize_usual(Wire *bundle, BundleSummary *summary)
     *bundle = wire;
 }
 
+// Finds the columns, and lists the comms unless that is NULL. False if the message is broken.
+ALWAYS_INLINE bool split_compact(Text bytes, Fields *columns, Comms *comms)
+{
+    columns->numbers = columns->texts = 0;
+    Wire wire = wire_of(bytes);
+    for (WireField field;;) {
+        // Nearly all fields are comms.
+        for (size_t size;
+             wire.end - wire.at > INT8_MAX + 2 && wire.at[0] == (COMPACT_COMMS << 3 | WIRE_BYTES) &&
+             (size = (uint8_t)wire.at[1]) <= INT8_MAX;
+             wire.at += 2 + size)
+            if (comms && comms->count < BUNDLE_MAX_EVENTS)
+                ARRAY_PUSH(comms, (Text){wire.at + 2, size});
+        if (!wire_next(&wire, &field))
+            return wire_is_done(&wire);
+        if (field.number == COMPACT_COMMS && comms && comms->count < BUNDLE_MAX_EVENTS)
+            ARRAY_PUSH(comms, wire_bytes(&field));
+        else if (field.number < FIELDS_COUNT &&
+                 (field.type == WIRE_BYTES || field.type == WIRE_VARINT))
+            fields_set_text(columns, field.number, wire_bytes(&field));
+    }
+}
+
 bool bundle_summarize(Text bundle, BundleSummary *restrict summary)
 {
     *summary = (BundleSummary){.first_ts = {BUNDLE_NO_TS, BUNDLE_NO_TS, BUNDLE_NO_TS}};
@@ -140,57 +163,64 @@ bool bundle_summarize(Text bundle, BundleSummary *restrict summary)
     summary->previous_end_ts = fields_has(&fields, end) ? fields_uint(&fields, end) : BUNDLE_NO_TS;
 
     Fields compact;
-    bool is_whole = fields_decode(&compact, compact_bytes);
+    bool is_whole = split_compact(compact_bytes, &compact, NULL);
     summarize_times(summary, GROUP_SWITCHES, fields_text(&compact, SWITCH_TS));
     summarize_times(summary, GROUP_WAKINGS, fields_text(&compact, WAKING_TS));
     return is_whole && wire_is_done(&wire);
 }
 
-static void grow_events(FtraceEvents *events)
+// Room for `count` more.
+static FtraceEvent *room_for_events(FtraceEvents *events, size_t count)
 {
-    if (events->count >= BUNDLE_MAX_EVENTS)
+    if (events->count + count > BUNDLE_MAX_EVENTS)
         fail("a packet has more than %d ftrace events, which no real one does; "
              "the trace is corrupt, so copy or record it again",
              BUNDLE_MAX_EVENTS);
-    ARRAY_RESERVE(events, events->count + 1);
-}
-
-// The loops below work on a copy of the array, which can stay in registers.
-ALWAYS_INLINE FtraceEvent *room_for_event(FtraceEvents *events)
-{
-    if (events->count == events->capacity) {
-        FtraceEvents grown = *events;
-        grow_events(&grown);
-        *events = grown;
-    }
+    ARRAY_RESERVE(events, events->count + MAX(count, 1));
     return &events->items[events->count];
 }
 
-// Takes events for as long as each is a time, a pid and a payload, in that order.
-static void decode_usual(Wire *bundle, FtraceEvents *all)
+// Takes an event that is a time, a pid and a payload, in that order.
+ALWAYS_INLINE bool take_usual_event(Wire *bundle, FtraceEvent *event)
 {
-    FtraceEvents events = *all;
-    Wire done = *bundle;
-    Wire wire = done;
+    Wire wire = *bundle;
     Wire rest;
-    for (uint64_t ts; take_timed_event(&wire, &ts, &rest); done = wire, events.count++) {
-        uint32_t pid;
-        uint32_t tag;
-        uint32_t size;
-        if (*rest.at++ != EVENT_PID << 3 || !wire_varint_in_4(&rest.at, &pid) ||
-            !wire_varint_in_2(&rest.at, &tag) || !wire_size_in_word(&rest.at, &size) ||
-            (tag & 7) != WIRE_BYTES || tag < 8 || (int64_t)size != rest.end - rest.at)
-            break;
-        *room_for_event(&events) = (FtraceEvent){(int64_t)wire_gather(ts), (int32_t)pid,
-                                                 (uint16_t)(tag >> 3), .data = rest.at, size};
-    }
-    *all = events;
-    *bundle = done;
+    uint64_t spread_ts;
+    if (!take_timed_event(&wire, &spread_ts, &rest))
+        return false;
+    event->ts = (int64_t)wire_gather(spread_ts);
+    uint32_t value;
+    if (*rest.at++ != EVENT_PID << 3 || !wire_varint_in_4(&rest.at, &value))
+        return false;
+    event->tid = (int32_t)value;
+    if (!wire_varint_in_2(&rest.at, &value) || (value & 7) != WIRE_BYTES)
+        return false;
+    event->type = (uint16_t)(value >> 3);
+    if (value < 8 || !wire_size_in_word(&rest.at, &value) || (int64_t)value != rest.end - rest.at)
+        return false;
+    event->data = rest.at;
+    event->size = value;
+    *bundle = wire;
+    return true;
+}
+
+// It stops when the array is full. It is not inlined, since it needs all registers.
+__attribute__((noinline)) static void decode_usual(Wire *bundle, FtraceEvents *events)
+{
+    if (events->capacity == 0)
+        return;
+    Wire wire = *bundle;
+    FtraceEvent *event = events->items + events->count;
+    for (const FtraceEvent *end = events->items + events->capacity;
+         event < end && take_usual_event(&wire, event);)
+        event++;
+    events->count = (size_t)(event - events->items);
+    *bundle = wire;
 }
 
 static bool decode_full(Text bytes, FtraceEvents *events)
 {
-    FtraceEvent *event = room_for_event(events);
+    FtraceEvent *event = room_for_events(events, 1);
     *event = (FtraceEvent){0};
     bool has_ts = false;
     bool has_pid = false;
@@ -218,65 +248,78 @@ static Wire column(const Fields *compact, uint32_t number)
     return wire_of(fields_text(compact, number));
 }
 
-static bool decode_switches(const Fields *compact, size_t comm_count, FtraceEvents *all)
+// The functions for the columns return the first event that they have no value for. Each takes only
+// as many columns as its loop has registers for.
+static FtraceEvent *fill_times(FtraceEvent *event, uint16_t type, Wire steps, Wire pids)
 {
-    FtraceEvents events = *all;
-    Wire steps = column(compact, SWITCH_TS);
-    Wire states = column(compact, SWITCH_PREV_STATE);
-    Wire pids = column(compact, SWITCH_PID);
-    Wire prios = column(compact, SWITCH_PRIO);
-    Wire comms = column(compact, SWITCH_COMM);
-    bool is_whole = true;
-    for (uint64_t ts = 0, state, pid, prio, comm; !wire_is_done(&steps); events.count++) {
-        is_whole = next_ts(&steps, &ts) && wire_tiny_varint(&states, &state) &&
-                   wire_short_varint(&pids, &pid) && wire_tiny_varint(&prios, &prio) &&
-                   wire_varint(&comms, &comm) && comm < comm_count;
-        if (!is_whole)
-            break;
-        *room_for_event(&events) = (FtraceEvent){.ts = (int64_t)ts,
-                                                 .tid = (int32_t)pid,
-                                                 .type = EVENT_SWITCH,
-                                                 .comm = (uint32_t)comm,
-                                                 .prio = (int32_t)prio,
-                                                 .prev_state = (uint16_t)state};
+    for (uint64_t ts = 0, pid; next_ts(&steps, &ts) && wire_short_varint(&pids, &pid); event++) {
+        event->ts = (int64_t)ts;
+        event->tid = (int32_t)pid;
+        event->type = type;
     }
-    *all = events;
-    return is_whole;
+    return event;
 }
 
-static bool decode_wakings(const Fields *compact, size_t comm_count, FtraceEvents *all)
+static FtraceEvent *fill_states(FtraceEvent *event, const FtraceEvent *end, Wire states, Wire prios)
 {
-    FtraceEvents events = *all;
+    for (uint64_t state, prio;
+         event < end && wire_tiny_varint(&states, &state) && wire_tiny_varint(&prios, &prio);
+         event++) {
+        event->prev_state = (uint16_t)state;
+        event->prio = (int32_t)prio;
+    }
+    return event;
+}
+
+static FtraceEvent *fill_comms(FtraceEvent *event, const FtraceEvent *end, Wire comms, size_t count)
+{
+    for (uint64_t comm; event < end && wire_tiny_varint(&comms, &comm) && comm < count; event++)
+        event->comm = (uint32_t)comm;
+    return event;
+}
+
+// False if there are more steps than events.
+static bool end_group(FtraceEvents *events, const FtraceEvent *end, Wire steps, size_t step_count)
+{
+    events->count = (size_t)(end - events->items);
+    return events->count == step_count && (wire_is_done(&steps) || !(steps.end[-1] & 0x80));
+}
+
+static bool decode_switches(const Fields *compact, size_t comm_count, FtraceEvents *events)
+{
+    Wire steps = column(compact, SWITCH_TS);
+    size_t count = wire_count_varints(steps);
+    FtraceEvent *first = room_for_events(events, count);
+    const FtraceEvent *end = fill_times(first, EVENT_SWITCH, steps, column(compact, SWITCH_PID));
+    end = fill_states(first, end, column(compact, SWITCH_PREV_STATE), column(compact, SWITCH_PRIO));
+    end = fill_comms(first, end, column(compact, SWITCH_COMM), comm_count);
+    return end_group(events, end, steps, count);
+}
+
+static bool decode_wakings(const Fields *compact, size_t comm_count, FtraceEvents *events)
+{
     Wire steps = column(compact, WAKING_TS);
-    Wire pids = column(compact, WAKING_PID);
-    Wire comms = column(compact, WAKING_COMM);
-    Wire all_flags = column(compact, WAKING_FLAGS);
+    size_t count = wire_count_varints(steps);
+    FtraceEvent *first = room_for_events(events, count);
+    const FtraceEvent *end = fill_times(first, EVENT_WAKING, steps, column(compact, WAKING_PID));
     // These two are of no use, but an event that lacks them is broken.
     size_t most = MIN(wire_count_varints(column(compact, WAKING_TARGET_CPU)),
                       wire_count_varints(column(compact, WAKING_PRIO)));
-    bool is_whole = true;
-    for (uint64_t ts = 0, pid, comm; !wire_is_done(&steps); events.count++) {
-        is_whole = events.count < most && next_ts(&steps, &ts) && wire_short_varint(&pids, &pid) &&
-                   wire_varint(&comms, &comm) && comm < comm_count;
-        if (!is_whole)
-            break;
-        uint64_t flags;
-        bool in_irq = wire_varint(&all_flags, &flags) && flags & FLAGS_IN_IRQ;
-        *room_for_event(&events) = (FtraceEvent){
-            .ts = (int64_t)ts, .tid = (int32_t)pid, .type = EVENT_WAKING, .in_irq = in_irq};
+    end = fill_comms(first, first + MIN((size_t)(end - first), most), column(compact, WAKING_COMM),
+                     comm_count);
+    Wire all_flags = column(compact, WAKING_FLAGS);
+    for (FtraceEvent *event = first; event < end; event++) {
+        uint64_t flags = 0;
+        bool has_flags = wire_varint(&all_flags, &flags);
+        event->in_irq = has_flags & ((flags & FLAGS_IN_IRQ) != 0);
     }
-    *all = events;
-    return is_whole;
+    return end_group(events, end, steps, count);
 }
 
 static bool decode_compact(Text bytes, BundleEvents *events)
 {
-    Wire wire = wire_of(bytes);
-    for (WireField field; wire_next(&wire, &field) && events->comms.count < BUNDLE_MAX_EVENTS;)
-        if (field.number == COMPACT_COMMS)
-            ARRAY_PUSH(&events->comms, wire_bytes(&field));
     Fields compact;
-    fields_decode(&compact, bytes);
+    split_compact(bytes, &compact, &events->comms);
     bool is_whole = decode_switches(&compact, events->comms.count, &events->groups[GROUP_SWITCHES]);
     return decode_wakings(&compact, events->comms.count, &events->groups[GROUP_WAKINGS]) &&
            is_whole;

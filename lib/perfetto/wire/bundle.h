@@ -56,11 +56,12 @@ static inline Text event_payload(const FtraceEvent *event)
 }
 
 typedef ARRAY(FtraceEvent) FtraceEvents;
+typedef ARRAY(Text) Comms;
 
 // It starts as {0}, and can decode many bundles. Its texts point into the last one.
 typedef struct {
     FtraceEvents groups[GROUP_COUNT];
-    ARRAY(Text) comms;
+    Comms comms;
 } BundleEvents;
 
 // False if the bundle is broken.
