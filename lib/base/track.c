@@ -76,12 +76,27 @@ void *track_add_slowly(PageStore *store, Track *track, size_t size)
     return record;
 }
 
-void track_fetch_page(PageStore *store, PageEntry *page)
+// Tracks are mostly read forwards, so a page takes the slot of one that its track has left behind.
+// Then a long track needs no more of the cache than a short one.
+static uint32_t choose_slot(PageStore *store, const Track *track, size_t number)
+{
+    enum { KEPT_BEHIND = 1, SEARCHED_BEHIND = 16 };
+    for (size_t back = KEPT_BEHIND + 1; back <= MIN(number, SEARCHED_BEHIND); back++) {
+        const PageEntry *left = &track->pages[number - back];
+        if (store->cached[left->slot] == left->number)
+            return left->slot;
+    }
+    uint32_t slot = store->oldest;
+    store->oldest = (slot + 1) % TRACK_CACHED_PAGES;
+    return slot;
+}
+
+void track_fetch_page(PageStore *store, const Track *track, size_t number)
 {
     if (!store->cache)
         store->cache = memory_resize(NULL, TRACK_CACHED_PAGES, TRACK_PAGE_SIZE);
-    page->slot = store->oldest;
-    store->oldest = (store->oldest + 1) % TRACK_CACHED_PAGES;
+    PageEntry *page = &track->pages[number];
+    page->slot = choose_slot(store, track, number);
     spool_read(&store->spool, (uint64_t)(page->number - 1) * TRACK_PAGE_SIZE,
                store->cache + (size_t)page->slot * TRACK_PAGE_SIZE, TRACK_PAGE_SIZE);
     store->cached[page->slot] = page->number;

@@ -39,7 +39,7 @@ typedef struct {
 
 void *track_add_slowly(PageStore *store, Track *track, size_t size);
 void track_unshare(PageStore *store, Track *track, size_t size);
-void track_fetch_page(PageStore *store, PageEntry *page);
+void track_fetch_page(PageStore *store, const Track *track, size_t number);
 
 // Returns room for a record. It is valid until the next call with `store`.
 ALWAYS_INLINE void *track_add(PageStore *store, Track *track, size_t size)
@@ -63,7 +63,7 @@ ALWAYS_INLINE void *track_at(PageStore *store, const Track *track, size_t size, 
         return track->newest + index % per_page * size;
     PageEntry *page = &track->pages[index / per_page];
     if (store->cached[page->slot] != page->number)
-        track_fetch_page(store, page);
+        track_fetch_page(store, track, index / per_page);
     return store->cache + (size_t)page->slot * TRACK_PAGE_SIZE + index % per_page * size;
 }
 

@@ -18,8 +18,12 @@ typedef struct {
 } WaitSum;
 
 typedef struct {
-    Engine *engine;
+    Name process, thread;
+} ThreadNames;
 
+typedef struct {
+    Engine *engine;
+    ARRAY(ThreadNames) names; // by thread
     KEYED(WaitSum) sums;
     Buffer detail;
 } Waitsum;
@@ -79,8 +83,11 @@ static void add_wait(void *context, const Wait *wait)
     Waitsum *table = context;
     Timeline *timeline = table->engine->timeline;
     const Share *share = &wait->share;
-    WaitSum first = {.key = {timeline_name(timeline, thread_process_name(share->thread)),
-                             timeline_name(timeline, share->thread->name), share->key.culprit,
+    ThreadNames *names = ARRAY_AT(&table->names, share->thread->number);
+    if (!names->process && !names->thread)
+        *names = (ThreadNames){timeline_name(timeline, thread_process_name(share->thread)),
+                               timeline_name(timeline, share->thread->name)};
+    WaitSum first = {.key = {names->process, names->thread, share->key.culprit,
                              method_of(wait), share->key.cause},
                      .number = table->sums.count,
                      .max_ns = -1};
@@ -135,6 +142,7 @@ void waitsum_write(Engine *engine, WaitsumOptions options)
     if (!options.lists_each)
         put_sums(&table);
     free(is_chosen);
+    free(table.names.items);
     KEYED_FREE(&table.sums);
     buffer_free(&table.detail);
 }
