@@ -35,7 +35,7 @@ static inline uint64_t parse_padded_digits(const char *digits, size_t count)
 }
 
 // parse_int, for a text after which eight more bytes may be read.
-static inline bool parse_padded_int(Text text, int64_t *value)
+ALWAYS_INLINE bool parse_padded_int(Text text, int64_t *value)
 {
     uint64_t high = 0;
     uint64_t low = UINT64_MAX;
@@ -45,8 +45,12 @@ static inline bool parse_padded_int(Text text, int64_t *value)
         high = parse_padded_digits(text.data, text.size - 8);
         low = parse_padded_digits(text.data + text.size - 8, 8);
     }
-    if (low == UINT64_MAX || high == UINT64_MAX)
-        return parse_int(text, value);
+    if (low == UINT64_MAX || high == UINT64_MAX) {
+        int64_t other; // so that `value` can stay in a register
+        bool is_parsed = parse_int(text, &other);
+        *value = is_parsed ? other : 0;
+        return is_parsed;
+    }
     *value = (int64_t)(high * 100000000 + low);
     return true;
 }

@@ -87,8 +87,8 @@ static void add_wait(void *context, const Wait *wait)
     if (!names->process && !names->thread)
         *names = (ThreadNames){timeline_name(timeline, thread_process_name(share->thread)),
                                timeline_name(timeline, share->thread->name)};
-    WaitSum first = {.key = {names->process, names->thread, share->key.culprit,
-                             method_of(wait), share->key.cause},
+    WaitSum first = {.key = {names->process, names->thread, share->key.culprit, method_of(wait),
+                             share->key.cause},
                      .number = table->sums.count,
                      .max_ns = -1};
     WaitSum *sum = KEYED_AT(&table->sums, &first);

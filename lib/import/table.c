@@ -23,6 +23,7 @@ typedef struct {
     Text weight_unit; // of all rows, if their weights are a column of the user's choice
     Kind only_kind;   // of a table that does not say
     Kinds seen;
+    bool is_usual;                       // its first columns are those of pftrace2tsv
     bool is_task_in_order;               // its columns are side by side, as pftrace2tsv writes them
     Column series_columns[COLUMN_COUNT]; // those that it has; the first are those of a counter
     size_t series_column_count, counter_column_count;
@@ -36,15 +37,47 @@ ALWAYS_INLINE Text cell(const TableSource *from, Column column)
     return tsv_cell(from->table, from->at[column]);
 }
 
-ALWAYS_INLINE int64_t number(const TableSource *from, Column column)
+static int64_t number(const TableSource *from, Column column)
 {
     return tsv_int_or(from->table, from->at[column], ROW_NONE);
 }
 
-ALWAYS_INLINE Flag flag(const TableSource *from, Column column)
+ALWAYS_INLINE Flag flag_of(Text text)
 {
-    Text text = cell(from, column);
     return text.size == 0 ? FLAG_UNKNOWN : text.data[0] == '1' ? FLAG_YES : FLAG_NO;
+}
+
+// The cells of the commonest rows. Where `is_usual` is a constant, so are their positions.
+typedef struct {
+    TableSource *from;
+    TsvReader row;
+    bool is_usual;
+} RowCells;
+
+enum { USUAL_COLUMNS = COLUMN_PEER + 1 };
+
+ALWAYS_INLINE Text row_cell(RowCells cells, Column column)
+{
+    return cells.is_usual ? tsv_known_cell(&cells.row, column) : cell(cells.from, column);
+}
+
+ALWAYS_INLINE int64_t row_number_or(RowCells cells, Column column, int64_t missing)
+{
+    Text text = row_cell(cells, column);
+    int64_t value;
+    if (text.size == 0)
+        return missing;
+    if (column == COLUMN_CPU && text.size == 1 && (uint8_t)(*text.data - '0') <= 9)
+        return *text.data - '0';
+    return parse_padded_int(text, &value) ||
+                   tsv_formatted_int(cells.from->table, cells.from->at[column], &value)
+               ? value
+               : missing;
+}
+
+ALWAYS_INLINE int64_t row_number(RowCells cells, Column column)
+{
+    return row_number_or(cells, column, ROW_NONE);
 }
 
 static Name name(TableSource *from, Column column)
@@ -134,12 +167,13 @@ ALWAYS_INLINE Text join_cells(TableSource *from, const Column *columns, size_t c
     return buffer_text(&from->cells);
 }
 
-ALWAYS_INLINE uint32_t task_of_row(TableSource *from)
+ALWAYS_INLINE uint32_t task_of_row(RowCells cells)
 {
+    TableSource *from = cells.from;
     static const Column columns[] = {COLUMN_PID, COLUMN_TID, COLUMN_PROCESS, COLUMN_THREAD};
-    Text first = cell(from, COLUMN_PID);
-    Text last = cell(from, COLUMN_THREAD);
-    Text bytes = from->is_task_in_order
+    Text first = row_cell(cells, COLUMN_PID);
+    Text last = row_cell(cells, COLUMN_THREAD);
+    Text bytes = cells.is_usual || from->is_task_in_order
                      ? (Text){first.data, (size_t)(last.data + last.size - first.data)}
                      : join_cells(from, columns, COUNT_OF(columns));
     // The first bytes hold the two ids.
@@ -150,7 +184,7 @@ ALWAYS_INLINE uint32_t task_of_row(TableSource *from)
     return find_owner(from, bytes, map_hash(ids[0] + 31 * ids[1]), add_task);
 }
 
-static bool takes_counter(TableSource *from, Text name)
+ALWAYS_INLINE bool takes_counter(TableSource *from, Text name)
 {
     bool (*takes)(Text name) = from->source.request.takes_counter;
     if (!takes || (name.size > 0 && text_equal(name, buffer_text(&from->refused))))
@@ -162,10 +196,8 @@ static bool takes_counter(TableSource *from, Text name)
     return false;
 }
 
-static bool read_value(TableSource *from, Row *row)
+static __attribute__((noinline)) void read_value(TableSource *from, Row *row)
 {
-    if (row->kind == KIND_COUNTER && !takes_counter(from, cell(from, COLUMN_NAME)))
-        return false;
     Text bytes = join_cells(from, from->series_columns,
                             row->kind == KIND_COUNTER ? from->counter_column_count
                                                       : from->series_column_count);
@@ -179,18 +211,18 @@ static bool read_value(TableSource *from, Row *row)
     value->type = is_whole ? VALUE_INTEGER : VALUE_REAL;
     value->real =
         is_whole ? (double)value->integer : tsv_number(from->table, from->at[COLUMN_VALUE]);
-    return true;
 }
 
-ALWAYS_INLINE void read_state(TableSource *from, StateRow *state)
+ALWAYS_INLINE void read_state(RowCells cells, StateRow *state)
 {
-    state->state = cell(from, COLUMN_STATE);
-    state->cpu = number(from, COLUMN_CPU);
-    state->prio = number(from, COLUMN_PRIO);
-    state->waker = number(from, COLUMN_WAKER);
-    state->irq = flag(from, COLUMN_IRQ);
-    state->io_wait = flag(from, COLUMN_IO_WAIT);
-    state->blocked_on = cell(from, COLUMN_BLOCKED_ON).size ? name(from, COLUMN_BLOCKED_ON) : 0;
+    state->state = row_cell(cells, COLUMN_STATE);
+    state->cpu = row_number(cells, COLUMN_CPU);
+    state->prio = row_number(cells, COLUMN_PRIO);
+    state->waker = row_number(cells, COLUMN_WAKER);
+    state->irq = flag_of(row_cell(cells, COLUMN_IRQ));
+    state->io_wait = flag_of(row_cell(cells, COLUMN_IO_WAIT));
+    state->blocked_on =
+        row_cell(cells, COLUMN_BLOCKED_ON).size ? name(cells.from, COLUMN_BLOCKED_ON) : 0;
     state->track = 0;
 }
 
@@ -201,10 +233,13 @@ static FrameRow frame_of_row(const TableSource *from)
     if (!is_actual && !text_is_any_case(timeline, "expected"))
         tsv_fail(from->table, "'%.*s' is no timeline; it is 'actual' or 'expected'",
                  TEXT_ARGS(timeline));
-    return (FrameRow){number(from, COLUMN_FRAME),       number(from, COLUMN_DISPLAY_FRAME),
-                      cell(from, COLUMN_LAYER),         cell(from, COLUMN_JANK_TYPE),
-                      cell(from, COLUMN_PRESENT_TYPE),  is_actual,
-                      flag(from, COLUMN_ON_TIME_FINISH)};
+    return (FrameRow){number(from, COLUMN_FRAME),
+                      number(from, COLUMN_DISPLAY_FRAME),
+                      cell(from, COLUMN_LAYER),
+                      cell(from, COLUMN_JANK_TYPE),
+                      cell(from, COLUMN_PRESENT_TYPE),
+                      is_actual,
+                      flag_of(cell(from, COLUMN_ON_TIME_FINISH))};
 }
 
 static LossRow loss_of_row(const TableSource *from)
@@ -242,7 +277,7 @@ static SampleRow sample_of_row(const TableSource *from)
                        tsv_cell(table, from->stack.system)};
 }
 
-static void read_rare_row(TableSource *from, Row *row)
+static __attribute__((noinline)) void read_rare_row(TableSource *from, Row *row)
 {
     if (row->kind == KIND_META)
         row->meta = meta_of_row(from);
@@ -340,50 +375,61 @@ static __attribute__((noinline)) void warn_of_gap(const Source *source, int64_t 
                 (double)(ts - source->latest_ts) / 1e9);
 }
 
-ALWAYS_INLINE void read_times(TableSource *from, Row *row)
+ALWAYS_INLINE void read_times(RowCells cells, Row *row)
 {
-    row->ts = number(from, COLUMN_TS);
+    TableSource *from = cells.from;
+    row->ts = row_number(cells, COLUMN_TS);
     if (row->ts == ROW_NONE && !from->source.request.allows_no_ts)
         tsv_fail_empty(from->table, from->at[COLUMN_TS]);
     if (from->source.request.needs_one_recording && row->ts > from->source.latest_ts + LONG_GAP_NS)
         warn_of_gap(&from->source, row->ts);
-    row->dur = tsv_int_or(from->table, from->at[COLUMN_DUR], ROW_OPEN);
+    row->dur = row_number_or(cells, COLUMN_DUR, ROW_OPEN);
     if (row->dur < ROW_OPEN && row->kind == KIND_GPU)
         tsv_fail(from->table, "this row's duration is negative; correct it, or leave it empty");
     row->dur = MAX(row->dur, ROW_OPEN);
 }
 
-static bool next(Source *source)
+ALWAYS_INLINE bool next_row(Source *source, bool is_usual)
 {
     TableSource *from = (TableSource *)source;
     Row *row = &source->row;
     while (tsv_next(from->table)) {
-        row->kind = (Kind)tsv_kind(from->table) + from->only_kind;
-        if (!(from->seen >> row->kind & 1) && !admit(from, row->kind))
+        Kind kind = row->kind = (Kind)tsv_kind(from->table) + from->only_kind;
+        if (!(from->seen >> kind & 1) && !admit(from, kind))
             continue;
-        if (VALUE_KINDS >> row->kind & 1) {
-            if (!read_value(from, row))
+        RowCells cells = {from, *from->table, is_usual};
+        if (VALUE_KINDS >> kind & 1) {
+            if (kind == KIND_COUNTER && !takes_counter(from, row_cell(cells, COLUMN_NAME)))
                 continue;
-        } else if (row->kind == KIND_SLICE && source->request.takes_track &&
-                   !source->request.takes_track(cell(from, COLUMN_TRACK))) {
+            read_value(from, row);
+        } else if (kind == KIND_SLICE && source->request.takes_track &&
+                   !source->request.takes_track(row_cell(cells, COLUMN_TRACK))) {
             continue;
         } else {
-            row->owner = task_of_row(from);
-            if (row->kind == KIND_STATE || row->kind == KIND_SCHED)
-                read_state(from, &row->state);
-            else if (row->kind == KIND_SLICE)
-                row->slice = (SliceRow){cell(from, COLUMN_NAME), cell(from, COLUMN_TRACK),
-                                        number(from, COLUMN_DEPTH), number(from, COLUMN_PEER)};
+            row->owner = task_of_row(cells);
+            if (kind == KIND_STATE || kind == KIND_SCHED)
+                read_state(cells, &row->state);
+            else if (kind == KIND_SLICE)
+                row->slice =
+                    (SliceRow){row_cell(cells, COLUMN_NAME), row_cell(cells, COLUMN_TRACK),
+                               row_number(cells, COLUMN_DEPTH), row_number(cells, COLUMN_PEER)};
             else
                 read_rare_row(from, row);
         }
-        row->ts = ROW_NONE;
-        row->dur = ROW_OPEN;
-        if (TIMED_KINDS >> row->kind & 1)
-            read_times(from, row);
+        if (TIMED_KINDS >> kind & 1) {
+            read_times(cells, row);
+        } else {
+            row->ts = ROW_NONE;
+            row->dur = ROW_OPEN;
+        }
         return true;
     }
     return false;
+}
+
+static bool next(Source *source)
+{
+    return ((TableSource *)source)->is_usual ? next_row(source, true) : next_row(source, false);
 }
 
 static void find_series_columns(TableSource *from)
@@ -411,6 +457,9 @@ static void find_columns(TableSource *from)
         source->columns |= (uint64_t)(at != TSV_ABSENT) << column;
         from->at[column] = source->request.ignored >> column & 1 ? TSV_ABSENT : at;
     }
+    from->is_usual = true;
+    for (int column = 0; column < USUAL_COLUMNS; column++)
+        from->is_usual &= from->at[column] == column;
     find_series_columns(from);
     from->stack = stack_columns_find(from->table, table_name_of(from, "stack"));
     const char *weight = tsv_column_name(from->table, from->at[COLUMN_WEIGHT]);

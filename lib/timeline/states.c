@@ -10,46 +10,57 @@ static inline int32_t id_of(int64_t id)
     return id >= 0 && id <= INT32_MAX ? (int32_t)id : TIMELINE_NO_ID;
 }
 
-static inline void fill_record(StateRecord *record, const Row *row)
+// Returns whether the thread has died.
+static inline bool fill_off_cpu(StateRecord *record, const Row *row)
 {
     Text letters = row->state.state;
-    *record = (StateRecord){.ts = row->ts, .detail = STATE_NO_DETAIL};
-    if (row_is_running(row)) {
-        record->state = STATE_RUNNING;
-        record->detail = id_of(row->state.cpu);
-        return;
+    char first = (char)(letters.size > 0 ? letters.data[0] : 0);
+    ThreadState state = state_of_letter(first);
+    bool has_died = state == STATE_UNRECORDED && first;
+    int32_t detail = STATE_NO_DETAIL;
+    Flag flag = FLAG_NO;
+    if (state == STATE_RUNNABLE) {
+        detail = id_of(row->state.waker);
+        flag = row->state.irq;
+    } else if (state == STATE_UNINTERRUPTIBLE) {
+        detail = (int32_t)row->state.blocked_on;
+        flag = row->state.io_wait;
+    } else if (has_died && row->dur >= 0) {
+        state = STATE_SLEEPING;
     }
-    for (size_t i = 0; i < MIN(letters.size, sizeof record->letters); i++)
+    *record = (StateRecord){row->ts, detail, {first}, state & 7U, flag == FLAG_YES};
+    for (size_t i = 1; i < MIN(letters.size, sizeof record->letters); i++)
         record->letters[i] = letters.data[i];
-    record->state = state_of_letter(record->letters[0]);
-    if (record->state == STATE_RUNNABLE) {
-        record->detail = id_of(row->state.waker);
-        record->is_flagged = row->state.irq == FLAG_YES;
-    } else if (record->state == STATE_UNINTERRUPTIBLE) {
-        record->detail = (int32_t)row->state.blocked_on;
-        record->is_flagged = row->state.io_wait == FLAG_YES;
-    } else if (record->state == STATE_UNRECORDED && record->letters[0] && row->dur >= 0) {
-        record->state = STATE_SLEEPING;
-    }
+    return has_died;
 }
 
-void states_add(Timeline *timeline, Thread *thread, const Row *row)
+// The thread's last state does not end where the next starts.
+static __attribute__((noinline)) void mark_gap(PageStore *pages, Thread *thread, int64_t ts)
 {
-    PageStore *pages = &timeline->pages;
     // Only a thread's last row is open because the trace ended. Any other lost its end.
     if (thread->states_end == INT64_MAX)
         TRACK_AT(pages, &thread->states, StateRecord, thread->states.count - 1).state =
             STATE_UNRECORDED;
-    else if (thread->states_end < row->ts && thread->states.count > 0)
+    else if (thread->states_end < ts && thread->states.count > 0)
         *TRACK_ADD(pages, &thread->states, StateRecord) = (StateRecord){.ts = thread->states_end};
-    StateRecord *record = TRACK_ADD(pages, &thread->states, StateRecord);
-    fill_record(record, row);
-    char first = record->letters[0];
-    thread->has_ended = first && state_of_letter(first) == STATE_UNRECORDED;
-    thread->states_end = row_range(row, thread->has_ended ? row->ts : INT64_MAX).end;
+}
+
+void states_add(Timeline *timeline, Thread *thread, const Row *row)
+{
+    if (__builtin_expect(thread->states_end != row->ts, 0))
+        mark_gap(&timeline->pages, thread, row->ts);
+    int64_t end = row_range(row, row->ts).end;
+    timeline->states.end = MAX(timeline->states.end, end);
     timeline->has_io_waits |= row->state.io_wait != FLAG_UNKNOWN;
     timeline->has_wakers |= row->state.waker != ROW_NONE;
-    timeline->states.end = MAX(timeline->states.end, row_range(row, row->ts).end);
+    StateRecord *record = TRACK_ADD(&timeline->pages, &thread->states, StateRecord);
+    bool has_died = false;
+    if (row_is_running(row))
+        *record = (StateRecord){row->ts, id_of(row->state.cpu), .state = STATE_RUNNING};
+    else
+        has_died = fill_off_cpu(record, row);
+    thread->has_ended = has_died;
+    thread->states_end = row->dur >= 0 || has_died ? end : INT64_MAX;
 }
 
 void states_adopt(Thread *thread, const Row *row, Track *track)

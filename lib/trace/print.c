@@ -13,8 +13,9 @@ enum { MAX_TEMPLATES_SIZE = 2 << 20 };
 // Small enough to stay in the cache between being formatted and being written.
 enum { FLUSH_SIZE = 128 << 10 };
 
-// A template is pieces of text, each after its size. They are copied in moves of this size.
-enum { MOVE_SIZE = 32 };
+// A template is pieces of text, each after its size. Most fit in one move of a fixed size: a few
+// tabs, the tabs that end a row, the names of a task, or those names and the end of the row.
+enum { TAB_MOVE_SIZE = 16, END_MOVE_SIZE = 48, TASK_MOVE_SIZE = 80, LONGEST_MOVE_SIZE = 128 };
 
 // A kind, or one of the two commonest states, in which fewer cells vary.
 enum { SHAPE_RUNNING = KIND_COUNT, SHAPE_WOKEN, ROW_SHAPE_COUNT };
@@ -22,6 +23,7 @@ enum { SHAPE_RUNNING = KIND_COUNT, SHAPE_WOKEN, ROW_SHAPE_COUNT };
 typedef struct {
     uint64_t fixed, varying;   // a bit for each Column
     Columns holes;             // the varying ones, as they are printed
+    bool is_usual;             // the holes are all of them, in their usual order
     ARRAY(uint32_t) templates; // by owner: its place in the formatter's, from 1
 } RowShape;
 
@@ -30,6 +32,7 @@ typedef struct {
     const Columns *columns;
     RowShape shapes[ROW_SHAPE_COUNT];
     Buffer templates, rows;
+    size_t longest_template;
     FormatClock clock;
 } RowFormatter;
 
@@ -52,6 +55,10 @@ static RowShape shape_make(int shape, const Columns *columns)
     for (size_t i = 0; i < columns->count; i++)
         if (made.varying >> columns->items[i] & 1)
             ARRAY_PUSH(&made.holes, columns->items[i]);
+    uint64_t rest = made.varying;
+    made.is_usual = made.holes.count == (size_t)__builtin_popcountll(rest);
+    for (size_t i = 0; i < made.holes.count && made.is_usual; i++, rest &= rest - 1)
+        made.is_usual = (int)made.holes.items[i] == __builtin_ctzll(rest);
     return made;
 }
 
@@ -134,22 +141,34 @@ static uint32_t add_template(RowFormatter *formatter, const RowShape *shape, con
             piece = out->size;
         }
     }
-    buffer_reserve(out, MOVE_SIZE);
+    buffer_reserve(out, LONGEST_MOVE_SIZE);
+    formatter->longest_template = MAX(formatter->longest_template, out->size - start);
     return (uint32_t)start + 1;
 }
 
-// Returns the next piece.
-ALWAYS_INLINE const char *put_piece(Buffer *out, const char *piece)
+// A row that is being written, into room that was reserved for all of it.
+typedef struct {
+    char *at;
+    const char *piece;
+} RowCursor;
+
+ALWAYS_INLINE void copy_piece(RowCursor *cursor, size_t move_size)
 {
     uint32_t size;
-    memcpy(&size, piece, sizeof size);
-    piece += sizeof size;
-    char *at = buffer_reserve(out, size + MOVE_SIZE);
-    memcpy(at, piece, MOVE_SIZE);
-    for (size_t done = MOVE_SIZE; done < size; done += MOVE_SIZE)
-        memcpy(at + done, piece + done, MOVE_SIZE);
-    out->size += size;
-    return piece + size;
+    memcpy(&size, cursor->piece, sizeof size);
+    const char *piece = cursor->piece + sizeof size;
+    memcpy(cursor->at, piece, move_size);
+    if (__builtin_expect(size > move_size, 0))
+        memcpy(cursor->at, piece, size);
+    *cursor = (RowCursor){cursor->at + size, piece + size};
+}
+
+ALWAYS_INLINE void put_piece(Buffer *out, const char **piece, size_t longest)
+{
+    RowCursor cursor = {buffer_reserve(out, longest + TASK_MOVE_SIZE), *piece};
+    copy_piece(&cursor, TASK_MOVE_SIZE);
+    out->size = (size_t)(cursor.at - out->data);
+    *piece = cursor.piece;
 }
 
 static void put_rare_cell(Buffer *out, const Source *source, const Row *row, Column column)
@@ -224,35 +243,130 @@ ALWAYS_INLINE void put_cell(RowFormatter *formatter, Buffer *out, const Row *row
     // clang-format on
 }
 
-static inline int shape_of(const Row *row)
-{
-    if (row->kind != KIND_STATE)
-        return (int)row->kind;
-    return row_is_running(row)            ? SHAPE_RUNNING
-           : row->state.waker != ROW_NONE ? SHAPE_WOKEN
-                                          : KIND_STATE;
-}
-
 static void flush(RowFormatter *formatter)
 {
     tsv_write_bytes(buffer_text(&formatter->rows));
     formatter->rows.size = 0;
 }
 
-static inline void format_row(RowFormatter *formatter, const Row *row)
+static void put_any_row(RowFormatter *formatter, const RowShape *shape, const char *piece,
+                        const Row *row)
 {
-    RowShape *shape = &formatter->shapes[shape_of(row)];
+    for (size_t i = 0; i < shape->holes.count; i++) {
+        put_piece(&formatter->rows, &piece, formatter->longest_template);
+        put_cell(formatter, &formatter->rows, row, shape->holes.items[i]);
+    }
+    put_piece(&formatter->rows, &piece, formatter->longest_template);
+}
+
+// Each of these copies a piece, which is mostly a single tab, and fills the hole after it.
+
+ALWAYS_INLINE void next_int(RowCursor *cursor, size_t move_size, int64_t value)
+{
+    copy_piece(cursor, move_size);
+    if (value != ROW_NONE)
+        cursor->at = format_int(cursor->at, value);
+}
+
+ALWAYS_INLINE void next_small_int(RowCursor *cursor, size_t move_size, int64_t value)
+{
+    copy_piece(cursor, move_size);
+    if ((uint64_t)value <= 9)
+        *cursor->at++ = (char)('0' + value);
+    else if (value != ROW_NONE)
+        cursor->at = format_int(cursor->at, value);
+}
+
+ALWAYS_INLINE void next_flag(RowCursor *cursor, Flag flag)
+{
+    copy_piece(cursor, TAB_MOVE_SIZE);
+    *cursor->at = (char)flag;
+    cursor->at += flag != FLAG_UNKNOWN;
+}
+
+ALWAYS_INLINE void next_text(RowCursor *cursor, size_t move_size, Text text)
+{
+    copy_piece(cursor, move_size);
+    if (text.size == 1)
+        *cursor->at = *text.data;
+    else if (text.size > 0)
+        memcpy(cursor->at, text.data, text.size);
+    cursor->at += text.size;
+}
+
+// Nearly all rows are of these shapes. With their holes known, the work takes half as long.
+ALWAYS_INLINE void put_usual_row(RowFormatter *formatter, int shape, const char *piece,
+                                 const Row *row)
+{
+    enum { MOST_NUMBERS = 4 };
+    const StateRow *state = &row->state;
+    Text blocked_on = source_text(formatter->source, shape == KIND_STATE ? state->blocked_on : 0);
+    size_t text_size = shape == KIND_SLICE     ? row->slice.name.size + row->slice.track.size
+                       : shape == KIND_COUNTER ? 0
+                                               : state->state.size + blocked_on.size;
+    RowCursor cursor = {buffer_reserve(&formatter->rows, formatter->longest_template + text_size +
+                                                             MOST_NUMBERS * FORMAT_ROOM),
+                        piece};
+    copy_piece(&cursor, TAB_MOVE_SIZE);
+    cursor.at = format_time(cursor.at, &formatter->clock, (uint64_t)row->ts);
+    if (shape != KIND_COUNTER)
+        next_int(&cursor, TAB_MOVE_SIZE, row->dur == ROW_OPEN ? ROW_NONE : row->dur);
+    if (shape == KIND_SCHED || shape == SHAPE_RUNNING)
+        next_small_int(&cursor, TAB_MOVE_SIZE, state->cpu);
+    if (shape == KIND_SCHED || shape == KIND_STATE)
+        next_text(&cursor, TASK_MOVE_SIZE, state->state);
+    if (shape == KIND_SCHED) {
+        next_int(&cursor, TAB_MOVE_SIZE, state->prio);
+    } else if (shape == SHAPE_WOKEN) {
+        next_int(&cursor, TASK_MOVE_SIZE, state->waker);
+        next_flag(&cursor, state->irq);
+    } else if (shape == KIND_STATE) {
+        next_flag(&cursor, state->io_wait);
+        next_text(&cursor, TAB_MOVE_SIZE, blocked_on);
+    } else if (shape == KIND_SLICE) {
+        next_text(&cursor, TASK_MOVE_SIZE, row->slice.name);
+        next_small_int(&cursor, TAB_MOVE_SIZE, row->slice.depth);
+        next_text(&cursor, TAB_MOVE_SIZE, row->slice.track);
+        next_int(&cursor, TAB_MOVE_SIZE, row->slice.peer);
+    } else if (shape == KIND_COUNTER) {
+        next_int(&cursor, TASK_MOVE_SIZE, row->value.integer);
+    }
+    copy_piece(&cursor, shape == SHAPE_RUNNING ? LONGEST_MOVE_SIZE : END_MOVE_SIZE);
+    formatter->rows.size = (size_t)(cursor.at - formatter->rows.data);
+}
+
+ALWAYS_INLINE void put_row(RowFormatter *formatter, int number, const Row *row, bool may_be_usual)
+{
+    RowShape *shape = &formatter->shapes[number];
     uint32_t place = *ARRAY_AT(&shape->templates, row->owner);
     if (place == 0) {
         place = add_template(formatter, shape, row);
         *ARRAY_AT(&shape->templates, row->owner) = place;
     }
     const char *piece = formatter->templates.data + place - 1;
-    for (size_t i = 0; i < shape->holes.count; i++) {
-        piece = put_piece(&formatter->rows, piece);
-        put_cell(formatter, &formatter->rows, row, shape->holes.items[i]);
-    }
-    put_piece(&formatter->rows, piece);
+    if (may_be_usual && shape->is_usual && row->ts >= 0)
+        put_usual_row(formatter, number, piece, row);
+    else
+        put_any_row(formatter, shape, piece, row);
+}
+
+static inline void format_row(RowFormatter *formatter, const Row *row)
+{
+    if (row->kind == KIND_STATE && row_is_running(row))
+        put_row(formatter, SHAPE_RUNNING, row, true);
+    else if (row->kind == KIND_STATE && row->state.waker != ROW_NONE)
+        put_row(formatter, SHAPE_WOKEN, row, true);
+    else if (row->kind == KIND_STATE)
+        put_row(formatter, KIND_STATE, row, true);
+    else if (row->kind == KIND_SCHED)
+        put_row(formatter, KIND_SCHED, row, true);
+    else if (row->kind == KIND_COUNTER)
+        put_row(formatter, KIND_COUNTER, row,
+                row->value.type == VALUE_INTEGER && row->value.integer != ROW_NONE);
+    else if (row->kind == KIND_SLICE)
+        put_row(formatter, KIND_SLICE, row, true);
+    else
+        put_row(formatter, (int)row->kind, row, false);
     if (formatter->rows.size >= FLUSH_SIZE)
         flush(formatter);
 }

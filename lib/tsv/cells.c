@@ -7,44 +7,51 @@ typedef uint32_t EightOffsets __attribute__((vector_size(32)));
 // For each pattern of eight bits, the offsets after the set ones. A loop over the bits would be
 // mispredicted in every row of a trace, whose kinds fill different cells.
 static struct {
-    EightOffsets offsets;
-    size_t count;
-} patterns[256];
+    EightOffsets offsets[256];
+    size_t sizes[256]; // of the offsets that count, in bytes
+    EightOffsets step; // as a constant, GCC would build it anew for each use
+} patterns;
 
 static void make_patterns(void)
 {
-    for (unsigned bits = 0; bits < 256; bits++)
+    for (unsigned bits = 0; bits < 256; bits++) {
+        size_t count = 0;
         for (unsigned bit = 0; bit < 8; bit++)
             if (bits >> bit & 1)
-                patterns[bits].offsets[patterns[bits].count++] = bit + 1;
+                patterns.offsets[bits][count++] = bit + 1;
+        patterns.sizes[bits] = count * sizeof(uint32_t);
+    }
+    patterns.step += 8;
 }
 
-static inline __attribute__((always_inline)) CellCount
-find(Text text, uint32_t *starts, uint64_t (*scan_for)(const char *bytes, char wanted))
+ALWAYS_INLINE CellCount find(Text text, uint32_t *starts,
+                             uint64_t (*scan_for)(const char *bytes, char wanted))
 {
-    if (patterns[1].count == 0)
+    if (patterns.sizes[1] == 0)
         make_patterns();
-    uint32_t *next = starts + 1;
+    char *next = (char *)(starts + 1);
     size_t lines = 0;
     starts[0] = 0;
     EightOffsets base = {0};
-    for (size_t at = 0; at < text.size; at += SCAN_SIZE, base += SCAN_SIZE) {
+    EightOffsets step = patterns.step;
+    for (size_t at = 0; at < text.size; at += SCAN_SIZE) {
         uint64_t newlines = scan_for(text.data + at, '\n');
         uint64_t ends = scan_for(text.data + at, '\t') | newlines;
-        if (text.size - at < SCAN_SIZE)
+        if (__builtin_expect(text.size - at < SCAN_SIZE, 0))
             ends &= scan_first(text.size - at);
-        if (ends == 0)
+        if (ends == 0) {
+            base += step << 3;
             continue;
+        }
         lines += (size_t)__builtin_popcountll(ends & newlines);
 #pragma GCC unroll 8
-        for (unsigned byte = 0; byte < 8; byte++, ends >>= 8) {
-            EightOffsets offsets = patterns[ends & 0xff].offsets + base + 8 * byte;
-            size_t count = patterns[ends & 0xff].count;
+        for (unsigned byte = 0; byte < 8; byte++, ends >>= 8, base += step) {
+            EightOffsets offsets = patterns.offsets[ends & 0xff] + base;
             memcpy(next, &offsets, sizeof offsets);
-            next += count;
+            next += patterns.sizes[ends & 0xff];
         }
     }
-    return (CellCount){(size_t)(next - starts) - 1, lines};
+    return (CellCount){(size_t)(next - (char *)starts) / sizeof *starts - 1, lines};
 }
 
 CellCount cells_find_portable(Text text, uint32_t *starts)

@@ -71,13 +71,17 @@ static inline int tsv_kind(const TsvReader *table)
     return table->kind;
 }
 
+// For a column that the table has.
+static inline Text tsv_known_cell(const TsvReader *table, unsigned column)
+{
+    const uint32_t *start = table->starts + column;
+    return (Text){table->text + start[0], start[1] - start[0] - 1};
+}
+
 // Eight bytes after a cell that is not empty may be read.
 static inline Text tsv_cell(const TsvReader *table, int column)
 {
-    if ((unsigned)column >= table->width)
-        return TEXT("");
-    const uint32_t *start = table->starts + column;
-    return (Text){table->text + start[0], start[1] - start[0] - 1};
+    return (unsigned)column < table->width ? tsv_known_cell(table, (unsigned)column) : TEXT("");
 }
 
 // The cell without the spaces around it, for names that people type.
