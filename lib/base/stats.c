@@ -16,39 +16,46 @@ static void insertion_sort(double *values, size_t count)
     }
 }
 
-// One byte of a key that orders as the double does.
-static size_t key_byte(double value, int shift)
+// A key that orders as the double does.
+static inline uint64_t key_of(double value)
 {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return (bits >> 63 ? ~bits : bits | (uint64_t)1 << 63) >> shift & (BYTE_VALUES - 1);
+    return bits ^ (-(bits >> 63) | (uint64_t)1 << 63);
 }
 
-// Most significant byte first, which is several times faster than qsort and linear on any input.
-static void radix_sort(double *values, double *scratch, size_t count, int shift)
+// By the eight highest bits in which the keys differ, and then each part by itself. That is several
+// times faster than qsort, and linear on any input.
+static void radix_sort(double *values, double *scratch, size_t count)
 {
     if (count <= INSERTION_SORT_LIMIT) {
         insertion_sort(values, count);
         return;
     }
+    uint64_t differing = 0;
+    for (size_t i = 0; i < count; i++)
+        differing |= key_of(values[i]) ^ key_of(values[0]);
+    if (differing == 0)
+        return;
+    int shift = MAX(56 - __builtin_clzll(differing), 0);
     size_t ends[BYTE_VALUES + 1] = {0};
     for (size_t i = 0; i < count; i++)
-        ends[key_byte(values[i], shift) + 1]++;
+        ends[(key_of(values[i]) >> shift) % BYTE_VALUES + 1]++;
     for (size_t byte = 1; byte < BYTE_VALUES; byte++)
         ends[byte] += ends[byte - 1];
     for (size_t i = 0; i < count; i++)
-        scratch[ends[key_byte(values[i], shift)]++] = values[i];
+        scratch[ends[(key_of(values[i]) >> shift) % BYTE_VALUES]++] = values[i];
     memcpy(values, scratch, count * sizeof *values);
     for (size_t byte = 0, start = 0; shift > 0 && byte < BYTE_VALUES; start = ends[byte++])
         if (ends[byte] - start > 1)
-            radix_sort(values + start, scratch, ends[byte] - start, shift - 8);
+            radix_sort(values + start, scratch, ends[byte] - start);
 }
 
 void stats_sort(double *values, size_t count)
 {
     double *scratch =
         count > INSERTION_SORT_LIMIT ? memory_resize(NULL, count, sizeof *scratch) : NULL;
-    radix_sort(values, scratch, count, 56);
+    radix_sort(values, scratch, count);
     free(scratch);
 }
 

@@ -1,19 +1,11 @@
 #include "import/table.h"
 
-#include "base/map.h"
+#include "import/spellings.h"
 #include "trace/instruments.h"
 #include "tsv/number.h"
 #include "tsv/stack_columns.h"
 
-// Parsing and looking up the cells of a task or series takes long, so their bytes are remembered.
-enum { CACHE_SIZE = 2048, MAX_SPELLING_SIZE = 120 };
-
 static const int64_t LONG_GAP_NS = 600000 * NS_PER_MS;
-
-typedef struct {
-    uint32_t size, owner;
-    char bytes[MAX_SPELLING_SIZE];
-} Spelling;
 
 typedef struct {
     Source source;
@@ -27,9 +19,8 @@ typedef struct {
     bool is_task_in_order;               // its columns are side by side, as pftrace2tsv writes them
     Column series_columns[COLUMN_COUNT]; // those that it has; the first are those of a counter
     size_t series_column_count, counter_column_count;
-    Buffer cells;
     Buffer refused; // the last counter that was not taken, which the next mostly is too
-    Spelling spellings[CACHE_SIZE];
+    Spellings spellings;
 } TableSource;
 
 ALWAYS_INLINE Text cell(const TableSource *from, Column column)
@@ -139,49 +130,40 @@ static uint32_t add_series(TableSource *from)
                  gpu_name(from), source->row.kind});
 }
 
-ALWAYS_INLINE uint32_t find_owner(TableSource *from, Text bytes, uint64_t hash,
+ALWAYS_INLINE uint32_t find_owner(TableSource *from, const Column *columns, size_t count,
                                   uint32_t (*add)(TableSource *from))
 {
-    if (bytes.size > MAX_SPELLING_SIZE)
-        return add(from);
-    Spelling *known = &from->spellings[hash % CACHE_SIZE];
-    if (!text_equal(bytes, (Text){known->bytes, known->size})) {
-        *known = (Spelling){(uint32_t)bytes.size, add(from), {0}};
-        memcpy(known->bytes, bytes.data, bytes.size);
-    }
+    uint64_t words[SPELLING_WORDS];
+    SpellingKey key = {words, 0, 0};
+    for (size_t i = 0; i < count; i++)
+        if (!spelling_add_cell(&key, cell(from, columns[i])))
+            return add(from);
+    Spelling *known = spellings_slot(&from->spellings, key.hash);
+    if (!spelling_is(known, key))
+        spelling_keep(known, (Text){(const char *)words, key.count * sizeof *words}, add(from));
     return known->owner;
-}
-
-// Copies whole words, which the padding of a cell allows.
-ALWAYS_INLINE Text join_cells(TableSource *from, const Column *columns, size_t count)
-{
-    from->cells.size = 0;
-    for (size_t i = 0; i < count; i++) {
-        Text text = cell(from, columns[i]);
-        char *out = buffer_reserve(&from->cells, text.size + sizeof(uint64_t));
-        for (size_t at = 0; at < text.size; at += sizeof(uint64_t))
-            memcpy(out + at, text.data + at, sizeof(uint64_t));
-        out[text.size] = '\t';
-        from->cells.size += text.size + 1;
-    }
-    return buffer_text(&from->cells);
 }
 
 ALWAYS_INLINE uint32_t task_of_row(RowCells cells)
 {
-    TableSource *from = cells.from;
     static const Column columns[] = {COLUMN_PID, COLUMN_TID, COLUMN_PROCESS, COLUMN_THREAD};
+    TableSource *from = cells.from;
+    if (!cells.is_usual && !from->is_task_in_order)
+        return find_owner(from, columns, COUNT_OF(columns), add_task);
     Text first = row_cell(cells, COLUMN_PID);
     Text last = row_cell(cells, COLUMN_THREAD);
-    Text bytes = cells.is_usual || from->is_task_in_order
-                     ? (Text){first.data, (size_t)(last.data + last.size - first.data)}
-                     : join_cells(from, columns, COUNT_OF(columns));
+    Text bytes = {first.data, (size_t)(last.data + last.size - first.data)};
+    if (bytes.size > sizeof(uint64_t) * SPELLING_WORDS)
+        return add_task(from);
     // The first bytes hold the two ids.
-    uint64_t ids[2];
-    if (bytes.size < sizeof ids)
-        return find_owner(from, bytes, intern_hash(bytes), add_task);
-    memcpy(ids, bytes.data, sizeof ids);
-    return find_owner(from, bytes, map_hash(ids[0] + 31 * ids[1]), add_task);
+    uint64_t ids[2] = {0};
+    if (bytes.size >= sizeof ids)
+        memcpy(ids, bytes.data, sizeof ids);
+    Spelling *known = spellings_slot(
+        &from->spellings, bytes.size >= sizeof ids ? ids[0] + 31 * ids[1] : intern_hash(bytes));
+    if (!text_equal(bytes, (Text){(const char *)known->words, known->size}))
+        spelling_keep(known, bytes, add_task(from));
+    return known->owner;
 }
 
 ALWAYS_INLINE bool takes_counter(TableSource *from, Text name)
@@ -198,15 +180,17 @@ ALWAYS_INLINE bool takes_counter(TableSource *from, Text name)
 
 static __attribute__((noinline)) void read_value(TableSource *from, Row *row)
 {
-    Text bytes = join_cells(from, from->series_columns,
+    row->owner = find_owner(from, from->series_columns,
                             row->kind == KIND_COUNTER ? from->counter_column_count
-                                                      : from->series_column_count);
-    row->owner = find_owner(from, bytes, intern_hash(bytes), add_series);
+                                                      : from->series_column_count,
+                            add_series);
     RowValue *value = &row->value;
     // Energy is counted in whole units, which a spreadsheet may have grouped.
     bool is_count = (ONLY(RAIL) | ONLY(ENERGY)) >> row->kind & 1;
+    Text text = cell(from, COLUMN_VALUE);
+    bool has_point = text.size > 2 && (text.data[1] == '.' || text.data[2] == '.'); // most that do
     bool is_whole =
-        parse_padded_int(cell(from, COLUMN_VALUE), &value->integer) ||
+        (!has_point && parse_padded_int(text, &value->integer)) ||
         (is_count && tsv_formatted_int(from->table, from->at[COLUMN_VALUE], &value->integer));
     value->type = is_whole ? VALUE_INTEGER : VALUE_REAL;
     value->real =
@@ -493,7 +477,6 @@ static void fail_at_row(const Source *source, const char *message)
 static void close_source(Source *source)
 {
     tsv_close(((TableSource *)source)->table);
-    buffer_free(&((TableSource *)source)->cells);
     buffer_free(&((TableSource *)source)->refused);
 }
 

@@ -122,7 +122,8 @@ static void wait_for_summary(const Tracesum *run, Children *children, Child *end
 }
 
 // They start in the order of the list, so that those of the source run while the timeline loads.
-static void write_summaries(const Tracesum *run, SummaryInput input, const RunExports *exports)
+static void write_summaries(const Tracesum *run, SummaryInput input, const RunExports *exports,
+                            Timeline *unfilled)
 {
     Children children = {0};
     Child *ended = memory_zeroed(count_summaries(), sizeof *ended);
@@ -134,7 +135,7 @@ static void write_summaries(const Tracesum *run, SummaryInput input, const RunEx
             (input.source ? !summary->from_trace : input.exports.count == 0))
             continue;
         if (input.source && summary->needs_timeline && !input.timeline)
-            input.timeline = timeline_load(input.source, android_request(ANDROID_BLAME_KINDS));
+            input.timeline = timeline_fill(unfilled, android_request(ANDROID_BLAME_KINDS));
         while ((int)children.count >= run->cores || is_running(&children, summary->after))
             wait_for_summary(run, &children, ended);
         size_t number = (size_t)(summary - summary_list);
@@ -157,11 +158,10 @@ static void summarise_trace(const Tracesum *run, const char **path)
     fail_set_program("pftrace2tsv");
     Source *source = import_open_trace(
         (Words){path, 1}, (StoredSourceOptions){.threads = run->cores, .is_read_often = true});
-    source_start(source, (Request){.kinds = ALL_KINDS});
     write_summaries(run,
                     (SummaryInput){source, .process = run->process, .slices = run->slices,
                                    .tables = run->tables},
-                    &(RunExports){0});
+                    &(RunExports){0}, timeline_import_all(source));
 }
 
 static bool is_of_use(const char *schema, bool is_alone)
@@ -210,7 +210,7 @@ void tracesum_make(const Tracesum *run)
             log_child(run, "input", &child, "failed");
         }
     }
-    write_summaries(run, (SummaryInput){.tables = run->tables}, &exports);
+    write_summaries(run, (SummaryInput){.tables = run->tables}, &exports, NULL);
     for (size_t i = 0; i < exports.count; i++)
         free(exports.items[i].schema);
     free(exports.items);

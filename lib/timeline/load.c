@@ -13,7 +13,6 @@ typedef enum { PATTERN_NEW, PATTERN_PLAIN, PATTERN_LANDMARK } PatternUse;
 typedef struct {
     Timeline *timeline;
     TimelineRequest request;
-    StateTracks tracks;
     ARRAY(Thread *) thread_of_task;
     Map track_numbers; // by task and name
     Map counter_numbers;
@@ -138,12 +137,11 @@ static inline Cpu *cpu_at(Timeline *timeline, int64_t number)
     return number < 0 ? NULL : &timeline->cpus.items[number];
 }
 
-static void take_tracked_state(Loader *loader, Thread *thread, const Row *row)
+static void take_tracked_state(Timeline *timeline, Thread *thread, const Row *row)
 {
-    Timeline *timeline = loader->timeline;
-    Track *track = ARRAY_AT(&loader->tracks.threads, row->state.track);
+    Track *track = ARRAY_AT(&timeline->imported.threads, row->state.track);
     *ARRAY_AT(&timeline->thread_of_track, row->state.track) = thread->number;
-    timeline->states.end = MAX(timeline->states.end, loader->tracks.last_ts);
+    timeline->states.end = MAX(timeline->states.end, timeline->imported.last_ts);
     if (track->count > 0)
         states_adopt(thread, row, track);
     else
@@ -151,8 +149,9 @@ static void take_tracked_state(Loader *loader, Thread *thread, const Row *row)
 }
 
 // What is not of one thread.
-static void finish_tracks(Timeline *timeline, StateTracks *tracks)
+static void finish_tracks(Timeline *timeline)
 {
+    StateTracks *tracks = &timeline->imported;
     for (size_t i = 0; i < tracks->cpus.count; i++)
         cpu_at(timeline, (int64_t)i)->turns = tracks->cpus.items[i];
     timeline->has_wakers |= tracks->has_wakers;
@@ -160,6 +159,7 @@ static void finish_tracks(Timeline *timeline, StateTracks *tracks)
     free(tracks->threads.items);
     free(tracks->cpus.items);
     id_map_free(&tracks->track_of_tid);
+    *tracks = (StateTracks){0};
 }
 
 static inline void take_state(Loader *loader, const Row *row)
@@ -171,7 +171,7 @@ static inline void take_state(Loader *loader, const Row *row)
     if (timeline->states.end == 0)
         timeline->states.ts = row->ts;
     if (row->state.track) {
-        take_tracked_state(loader, thread, row);
+        take_tracked_state(timeline, thread, row);
         return;
     }
     states_add(timeline, thread, row);
@@ -324,13 +324,33 @@ static Request rows_needed(TimelineRequest request, StateTracks *tracks)
                      .only_kind = request.only_kind};
 }
 
+static Timeline *timeline_make(Source *source, bool keeps_turns)
+{
+    Timeline *timeline = NEW(Timeline);
+    timeline->source = source;
+    timeline->pages.spool.threads = thread_pool_cores();
+    timeline->imported = (StateTracks){&timeline->pages, .keeps_turns = keeps_turns};
+    return timeline;
+}
+
+Timeline *timeline_import_all(Source *source)
+{
+    Timeline *timeline = timeline_make(source, true);
+    source_start(source, (Request){.kinds = ALL_KINDS, .state_tracks = &timeline->imported});
+    spool_settle(&timeline->pages.spool);
+    return timeline;
+}
+
 Timeline *timeline_load(Source *source, TimelineRequest request)
 {
-    Loader loader = {.timeline = NEW(Timeline), .request = request};
-    loader.timeline->source = source;
-    loader.timeline->pages.spool.threads = thread_pool_cores();
-    loader.tracks = (StateTracks){&loader.timeline->pages, .keeps_turns = !request.skips_turns};
-    source_start(source, rows_needed(request, &loader.tracks));
+    return timeline_fill(timeline_make(source, !request.skips_turns), request);
+}
+
+Timeline *timeline_fill(Timeline *timeline, TimelineRequest request)
+{
+    Source *source = timeline->source;
+    Loader loader = {.timeline = timeline, .request = request};
+    source_start(source, rows_needed(request, &timeline->imported));
     for (const Row *row; (row = source_next(source));) {
         if (row->kind == KIND_STATE)
             take_state(&loader, row);
@@ -341,13 +361,13 @@ Timeline *timeline_load(Source *source, TimelineRequest request)
         else
             take_rare_row(&loader, row);
     }
-    spool_settle(&loader.timeline->pages.spool);
-    finish_tracks(loader.timeline, &loader.tracks);
-    finish(loader.timeline, source->latest_ts);
+    spool_settle(&timeline->pages.spool);
+    finish_tracks(timeline);
+    finish(timeline, source->latest_ts);
     free(loader.thread_of_task.items);
     map_free(&loader.track_numbers);
     map_free(&loader.counter_numbers);
     free(loader.patterns.items);
     buffer_free(&loader.folded);
-    return loader.timeline;
+    return timeline;
 }

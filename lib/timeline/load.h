@@ -18,4 +18,8 @@ typedef struct {
 
 Timeline *timeline_load(Source *source, TimelineRequest request);
 
+// The same in two steps, for a trace that others read in between. They get every kind but state.
+Timeline *timeline_import_all(Source *source);
+Timeline *timeline_fill(Timeline *timeline, TimelineRequest request);
+
 #endif

@@ -78,6 +78,7 @@ typedef struct {
     IdMap thread_of_tid;  // the newest
     Map process_of_pid;   // the newest
     ARRAY(Cpu) cpus;
+    StateTracks imported;            // until it is filled
     ARRAY(uint32_t) thread_of_track; // if their turns came from StateTracks
     ARRAY(Counter) counters;
     ARRAY(Name) patterns; // of all slices, each once

@@ -29,7 +29,7 @@ typedef struct {
     // Chooses the slices by their track, which is empty for a thread's own. NULL takes all.
     // It only saves work: a trace that is started again still gives the others.
     bool (*takes_track)(Text track);
-    // If it is not NULL, a trace may fill it. It has no states left if it is started again.
+    // If it is not NULL, a trace may fill it. Only its first start counts for that.
     StateTracks *state_tracks;
     // Its answer would count the time between separate recordings, so those are refused.
     bool needs_one_recording;

@@ -5,6 +5,8 @@
 #include "xctrace/plain.h"
 #include "xctrace/resolve.h"
 
+_Static_assert((int)RECORD_PADDING == 2 * PLAIN_BLOCK_SIZE, "a spelling is compared in one go");
+
 void flat_learn(FlatColumns *columns, const Schema *schema, Values *values, const Element *row)
 {
     size_t position = 0;
@@ -81,8 +83,7 @@ static inline const char *take_cell(FlatColumn *column, ValueStore *store, const
                                     uint64_t *next_id)
 {
     column->text.size = 0;
-    if (column->spelling_size > 0 &&
-        plain_starts_with(start, (Text){column->spelling, column->spelling_size}))
+    if (column->spelling_size - 1 < plain_count_same(start, column->spelling))
         return start + column->spelling_size;
     column->spelling_size = 0;
     column->value = VALUE_MISSING;
@@ -106,10 +107,11 @@ const char *flat_read(FlatColumns *columns, Values *values, const char *bytes)
     const char *at = bytes + strlen("<row>");
     Value *cells = values->cells.items;
     uint64_t next_id = store->dense_ids.count;
-    for (size_t i = 0; i < columns->count; i++) {
-        if (!(at = take_cell(&columns->items[i], store, at, &next_id)))
+    Value *cell = cells;
+    for (FlatColumn *column = columns->items, *end = ARRAY_END(columns); column < end; column++) {
+        if (!(at = take_cell(column, store, at, &next_id)))
             return NULL;
-        cells[i] = columns->items[i].value;
+        *cell++ = column->value;
     }
     if (!PLAIN_STARTS(at, "</row>"))
         return NULL;

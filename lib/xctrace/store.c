@@ -77,18 +77,35 @@ static char *fill_slot(ValueStore *store, Value slot, uint32_t tag, size_t size)
     return (char *)(words + STORE_HEAD_WORDS);
 }
 
+// Four bits for each of `size` characters, from 1 to 8, and NO_CHARACTER for the rest of eight.
+// UINT64_MAX unless all are digits, minus signs or points.
+static inline uint64_t pack_eight(const char *padded, size_t size)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t word;
+    memcpy(&word, padded, sizeof word);
+    uint64_t used = UINT64_MAX >> (64 - 8 * size);
+    word &= used;
+    // Each term sets the top bit of a byte: from '-' on, not '/', and up to '9'.
+    uint64_t fits = (word + ones * (0x80 - '-')) & ((word ^ ones * '/') + ones * 0x7f) &
+                    ~(word + ones * (0x7f - '9')) & ~word;
+    if (~fits & used & ones * 0x80)
+        return UINT64_MAX;
+    word = (word | ~used) & ones * 0xf;
+    word = (word | word >> 4) & 0x00ff00ff00ff00ffU;
+    word = (word | word >> 8) & 0x0000ffff0000ffffU;
+    return (word | word >> 16) & UINT32_MAX;
+}
+
 bool store_add_packed(ValueStore *store, Value slot, uint32_t tag, Text text)
 {
     if (text.size < SHORTEST_PACKED || text.size > LONGEST_PACKED || tag >= PACKED_TAGS)
         return false;
-    uint64_t entry = UINT64_MAX;
-    for (size_t i = text.size; i-- > 0;) {
-        unsigned char c = (unsigned char)text.data[i];
-        if (c < '-' || c > '9' || c == '/')
-            return false;
-        entry = entry << 4 | (c & 0xfU);
-    }
-    entry &= ((uint64_t)1 << PACKED_TAG_SHIFT) - 1;
+    uint64_t low = pack_eight(text.data, MIN(text.size, 8));
+    uint64_t high = text.size > 8 ? pack_eight(text.data + 8, text.size - 8) : UINT32_MAX;
+    if ((low | high) > UINT32_MAX)
+        return false;
+    uint64_t entry = (low | high << 32) & (((uint64_t)1 << PACKED_TAG_SHIFT) - 1);
     ARRAY_PUSH(&store->dense_ids, STORE_PACKED | (uint64_t)tag << PACKED_TAG_SHIFT | entry);
     store->id_count++;
     memcpy(fill_slot(store, slot, tag, text.size), text.data, SLOT_SIZE);
