@@ -4,7 +4,8 @@
 
 #include "base/file.h"
 
-enum { TAIL_SIZE = 512 << 10, READ_SIZE = 32 << 10 };
+// Waking the writer is slow, so it gets more at a time.
+enum { TAIL_SIZE = 128 << 10, WRITER_TAIL_SIZE = 512 << 10, READ_SIZE = 32 << 10 };
 
 static void write_out(Spool *spool, Text bytes)
 {
@@ -43,9 +44,10 @@ void spool_settle(Spool *spool)
 uint64_t spool_append(Spool *spool, Text bytes)
 {
     uint64_t address = spool_size(spool);
-    if (spool->tail.size + bytes.size > TAIL_SIZE)
+    size_t most = spool->threads > 1 ? WRITER_TAIL_SIZE : TAIL_SIZE;
+    if (spool->tail.size + bytes.size > most)
         write_tail(spool);
-    if (bytes.size > TAIL_SIZE)
+    if (bytes.size > most)
         write_out(spool, bytes);
     else
         buffer_append(&spool->tail, bytes);
@@ -58,7 +60,9 @@ void spool_overwrite(Spool *spool, uint64_t address, Text bytes)
         memcpy(spool->tail.data + (address - spool->file_size), bytes.data, bytes.size);
         return;
     }
-    spool_settle(spool);
+    if (spool->writer)
+        background_writer_wait(spool->writer);
+    spool->leaving.size = 0;
     file_write_temporary(spool->descriptor, address, bytes.data, bytes.size);
 }
 

@@ -1,8 +1,17 @@
 #include "base/track.h"
 
 enum { MOST_HELD = 8192, LONGEST_SHARED = 32, LARGEST_SHARED_SIZE = 32 };
+enum { FETCHES_PER_TICK = 64 };
 
-// Both of a track's arrays double whenever their length reaches a power of two.
+// A list of pages has room for 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20 and so on, since these
+// lists are most of what grows with a trace. This gives 0 for a length at which there is room.
+static size_t next_length(size_t length)
+{
+    size_t step = length < 8 ? 1 : (size_t)1 << (61 - __builtin_clzll(length));
+    return length % step == 0 ? length + step : 0;
+}
+
+// The first page doubles whenever its length reaches a power of two.
 static void make_room(PageStore *store, Track *track, size_t size)
 {
     size_t per_page = TRACK_PAGE_SIZE / size;
@@ -18,11 +27,11 @@ static void make_room(PageStore *store, Track *track, size_t size)
     size_t pages = track->count / per_page - 1;
     if (pages == 0)
         track->newest = memory_resize(track->newest, TRACK_PAGE_SIZE, 1);
-    if ((pages & (pages - 1)) == 0)
-        track->pages = memory_resize(track->pages, MAX(2 * pages, 1), sizeof(PageEntry));
+    if (next_length(pages) > 0)
+        track->pages = memory_resize(track->pages, next_length(pages), sizeof(PageEntry));
     uint64_t address = spool_append(&store->spool, (Text){track->newest, TRACK_PAGE_SIZE});
-    track->pages[pages] =
-        (PageEntry){*(const int64_t *)track->newest, (uint32_t)(address / TRACK_PAGE_SIZE) + 1, 0};
+    track->pages[pages] = (PageEntry){*(const int64_t *)track->newest,
+                                      (uint32_t)(address / TRACK_PAGE_SIZE) + 1, 0, 0};
 }
 
 static void *add_own(PageStore *store, Track *track, size_t size)
@@ -76,37 +85,47 @@ void *track_add_slowly(PageStore *store, Track *track, size_t size)
     return record;
 }
 
-// Tracks are mostly read forwards, so a page takes the slot of one that its track has left behind.
-// Then a long track needs no more of the cache than a short one.
-static uint32_t choose_slot(PageStore *store, const Track *track, size_t number)
+static uint16_t fetch_time(uint32_t fetches)
 {
-    enum { KEPT_BEHIND = 1, SEARCHED_BEHIND = 16 };
+    return (uint16_t)(fetches / FETCHES_PER_TICK % UINT16_MAX + 1);
+}
+
+// A longer trace must not fill more of the cache. So a page takes the slot of one that its track
+// has left behind, and the cache grows only for a page that one twice as large would still have
+// held.
+static uint16_t choose_slot(PageStore *store, const Track *track, size_t number)
+{
+    enum { KEPT_BEHIND = 1, SEARCHED_BEHIND = 16, FIRST_SLOTS = 256 };
     for (size_t back = KEPT_BEHIND + 1; back <= MIN(number, SEARCHED_BEHIND); back++) {
         const PageEntry *left = &track->pages[number - back];
         if (store->cached[left->slot] == left->number)
             return left->slot;
     }
-    uint32_t slot = store->oldest;
-    store->oldest = (slot + 1) % TRACK_CACHED_PAGES;
-    return slot;
+    uint16_t fetched = track->pages[number].fetched;
+    uint16_t age = (uint16_t)(fetch_time(store->fetches++) - fetched);
+    bool is_missed = fetched && age <= 2 * store->slots / FETCHES_PER_TICK;
+    if (store->slots < (is_missed ? TRACK_CACHED_PAGES : FIRST_SLOTS)) {
+        store->cache[store->slots] = memory_resize(NULL, TRACK_PAGE_SIZE, 1);
+        return (uint16_t)store->slots++;
+    }
+    store->oldest = (store->oldest + 1) % store->slots;
+    return (uint16_t)store->oldest;
 }
 
 void track_fetch_page(PageStore *store, const Track *track, size_t number)
 {
-    if (!store->cache)
-        store->cache = memory_resize(NULL, TRACK_CACHED_PAGES, TRACK_PAGE_SIZE);
     PageEntry *page = &track->pages[number];
     page->slot = choose_slot(store, track, number);
+    page->fetched = fetch_time(store->fetches);
     spool_read(&store->spool, (uint64_t)(page->number - 1) * TRACK_PAGE_SIZE,
-               store->cache + (size_t)page->slot * TRACK_PAGE_SIZE, TRACK_PAGE_SIZE);
+               store->cache[page->slot], TRACK_PAGE_SIZE);
     store->cached[page->slot] = page->number;
 }
 
 void track_save_page(PageStore *store, const PageEntry *page)
 {
     spool_overwrite(&store->spool, (uint64_t)(page->number - 1) * TRACK_PAGE_SIZE,
-                    (Text){store->cache + (size_t)page->slot * TRACK_PAGE_SIZE, TRACK_PAGE_SIZE});
-    store->oldest = page->slot; // so that changes alone do not fill the cache
+                    (Text){store->cache[page->slot], TRACK_PAGE_SIZE});
 }
 
 // It has no branch on the times, which no processor could predict.
@@ -145,7 +164,7 @@ void track_free(Track *track)
 
 void track_empty_store(PageStore *store)
 {
-    if (store->cache) {
+    if (store->slots > 0) {
         track_free_store(store);
         *store = (PageStore){0};
     }
@@ -155,7 +174,8 @@ void track_empty_store(PageStore *store)
 void track_free_store(PageStore *store)
 {
     spool_free(&store->spool);
-    free(store->cache);
+    for (size_t slot = 0; slot < store->slots; slot++)
+        free(store->cache[slot]);
     for (size_t i = 0; i < COUNT_OF(store->shared); i++)
         track_free(&store->shared[i]);
 }

@@ -13,7 +13,8 @@ enum { TRACK_PAGE_SIZE = 4096, TRACK_CACHED_PAGES = 1536 };
 typedef struct {
     int64_t ts; // of its first record
     uint32_t number;
-    uint32_t slot; // where it was last in the cache
+    uint16_t slot;    // where it was last in the cache
+    uint16_t fetched; // when it came there, roughly; 0 if it never did
 } PageEntry;
 
 // It starts as {0}.
@@ -30,11 +31,12 @@ typedef struct {
 // The full pages of many tracks. It starts as {0}.
 typedef struct {
     Spool spool;
-    char *cache;
+    char *cache[TRACK_CACHED_PAGES];     // one by one, so that they take what an import has freed
     uint32_t cached[TRACK_CACHED_PAGES]; // page numbers, from 1
-    uint32_t oldest;                     // the slot that is used next
-    size_t held;                         // how many tracks have a page in memory
-    Track shared[3];                     // of records of up to 8, 16 and 32 bytes, each with a link
+    uint32_t slots, fetches; // how many slots are in use, and how often one was given out
+    uint32_t oldest;         // the slot that was given out last
+    size_t held;             // how many tracks have a page in memory
+    Track shared[3];         // of records of up to 8, 16 and 32 bytes, each with a link
 } PageStore;
 
 void *track_add_slowly(PageStore *store, Track *track, size_t size);
@@ -64,7 +66,7 @@ ALWAYS_INLINE void *track_at(PageStore *store, const Track *track, size_t size, 
     PageEntry *page = &track->pages[index / per_page];
     if (store->cached[page->slot] != page->number)
         track_fetch_page(store, track, index / per_page);
-    return store->cache + (size_t)page->slot * TRACK_PAGE_SIZE + index % per_page * size;
+    return store->cache[page->slot] + index % per_page * size;
 }
 
 void track_save_page(PageStore *store, const PageEntry *page);

@@ -1,6 +1,6 @@
 #include "storage/sorter.h"
 
-enum { BATCH_SIZE = 2 << 20 };
+enum { BATCH_SIZE = 1 << 20 };
 
 static int compare_entries(const void *left, const void *right)
 {

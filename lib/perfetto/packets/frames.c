@@ -3,7 +3,7 @@
 #include "storage/cells.h"
 
 // Each layer repeats its frame's expectation at the same time, so old ones can be forgotten.
-enum { REMEMBERED_FRAMES = 16 << 10 };
+enum { REMEMBERED_FRAMES = 4 << 10 };
 
 // SurfaceFlinger ends a frame that it never presented at about INT64_MAX.
 #define LATEST_TS (INT64_MAX - 10000000000)

@@ -24,14 +24,24 @@ static InternedTable table_of(const WireField *field)
 
 static void unload(InternedPeriod *period)
 {
-    if (!period->data)
+    if (!period->is_loaded)
         return;
-    buffer_free(&period->data->entries);
+    PeriodData *data = period->data;
+    period->address = data->address;
+    period->is_loaded = false;
+    buffer_free(&data->entries);
     for (int table = 0; table < INTERNED_TABLE_COUNT; table++)
-        map_free(&period->data->offsets[table]);
-    map_free(&period->data->cache);
-    free(period->data);
-    period->data = NULL;
+        map_free(&data->offsets[table]);
+    map_free(&data->cache);
+    free(data);
+}
+
+static PeriodData *add_data(InternedPeriod *period)
+{
+    PeriodData *data = NEW(PeriodData);
+    data->address = period->address;
+    period->is_loaded = true;
+    return period->data = data;
 }
 
 PeriodId interned_begin(Interned *interned)
@@ -42,8 +52,8 @@ PeriodId interned_begin(Interned *interned)
 
 static void keep_entries(InternedPeriod *period, Text data)
 {
-    if (!period->data)
-        period->data = NEW(PeriodData);
+    if (!period->is_loaded)
+        add_data(period);
     Wire wire = wire_of(data);
     const char *start = wire.at;
     for (WireField field; wire_next(&wire, &field); start = wire.at)
@@ -74,9 +84,9 @@ void interned_add_entry(Interned *interned, PeriodId period, InternedTable table
 void interned_end(Interned *interned, PeriodId period)
 {
     InternedPeriod *ended = &interned->periods.items[period - 1];
-    if (ended->data && ended->uses > 0) {
-        ended->address = spool_append(&interned->spool, buffer_text(&ended->data->entries));
-        ended->size = (uint32_t)ended->data->entries.size;
+    if (ended->is_loaded && ended->uses > 0) {
+        ended->data->address = spool_append(&interned->spool, buffer_text(&ended->data->entries));
+        ended->size = ended->data->entries.size & (2 * INTERNED_MAX_PERIOD_SIZE - 1);
     }
     unload(ended);
     if (ended->uses == 0 && period == interned->periods.count)
@@ -86,10 +96,10 @@ void interned_end(Interned *interned, PeriodId period)
 static PeriodData *load(Interned *interned, PeriodId id)
 {
     InternedPeriod *period = &interned->periods.items[id - 1];
-    if (period->data)
+    if (period->is_loaded)
         return period->data;
-    PeriodData *data = period->data = NEW(PeriodData);
-    spool_read(&interned->spool, period->address, buffer_reserve(&data->entries, period->size),
+    PeriodData *data = add_data(period);
+    spool_read(&interned->spool, data->address, buffer_reserve(&data->entries, period->size),
                period->size);
     data->entries.size = period->size;
     Wire wire = wire_of(buffer_text(&data->entries));

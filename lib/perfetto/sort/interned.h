@@ -30,15 +30,21 @@ enum { INTERNED_MAX_PERIOD_SIZE = 512 << 20 };
 typedef uint32_t PeriodId;
 
 typedef struct {
+    uint64_t address; // of its period
     Buffer entries;
     Map offsets[INTERNED_TABLE_COUNT]; // by iid
     Map cache;                         // what a user made of an entry, by iid
 } PeriodData;
 
+// A long trace has tens of thousands of these.
 typedef struct {
-    uint64_t address, uses;
-    uint32_t size;
-    PeriodData *data;
+    union {
+        uint64_t address; // in the spool
+        PeriodData *data; // if it is loaded
+    };
+    uint64_t uses : 33;
+    uint64_t size : 30;
+    uint64_t is_loaded : 1;
 } InternedPeriod;
 
 // It starts as {0}.

@@ -101,6 +101,7 @@ void prefetch_release(Prefetch *prefetch, OpenBundle *bundle)
         free_bundle(bundle);
         return;
     }
+    buffer_free(&bundle->bytes); // or all would grow to the size of the largest
     bundle->next_spare = prefetch->spare;
     prefetch->spare = bundle;
 }
