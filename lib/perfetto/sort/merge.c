@@ -42,11 +42,12 @@ static void set_time(Merge *merge, size_t queue)
 // Call it when all times are far. False if nothing is left.
 static bool move_base(Merge *merge)
 {
-    merge->times.base_ts = NEVER;
+    int64_t earliest_ts = NEVER;
     for (size_t queue = 0; queue < merge->queue_count; queue++)
-        merge->times.base_ts = MIN(merge->times.base_ts, next_ts(merge, queue));
-    if (merge->times.base_ts == NEVER)
+        earliest_ts = MIN(earliest_ts, next_ts(merge, queue));
+    if (earliest_ts == NEVER)
         return false;
+    merge->times.base_ts = MIN(earliest_ts, NEVER - (int64_t)NEAR_FAR_NS); // NEVER stays far
     for (size_t queue = 0; queue < merge->queue_count; queue++)
         set_time(merge, queue);
     return true;
