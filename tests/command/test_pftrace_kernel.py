@@ -47,6 +47,16 @@ class SchedTest(TraceTest):
         late, early = bundle(0, mark(30, 5, "E")), bundle(1, mark(10, 5, "B|5|moved"))
         self.check("slice", "ts dur name", [late, early], "10|20|moved")
 
+    def test_so_they_are_when_months_apart(self):
+        """The merge tells apart only the times within 2 ** 52 ns of a base that it moves."""
+        far = 2**52
+        times = [1, far - 1, far, far + 1, far + 2, 3 * far, 3 * far + 1, 2**63 - far, 2**63 - 2]
+        marks = [mark(ts, 5, f"C|5|x|{number}") for number, ts in enumerate(times)]
+        expected = [f"{ts}|{number}" for number, ts in enumerate(times)]
+        for cpus in (1, 2, 3):
+            packets = [bundle(cpu, *marks[cpu::cpus]) for cpu in reversed(range(cpus))]
+            self.check("counter", "ts value", packets, *expected)
+
     def test_events_before_the_start_are_ignored(self):
         packets = [started(20), bundle(0, mark(10, 5, "I|5|old"), mark(20, 5, "I|5|new"))]
         self.check("slice", "name", packets, "new")

@@ -50,9 +50,44 @@ static void so_they_do_while_another_core_writes(void)
     fill_and_read(2);
 }
 
+// The track is larger than the cache, so each change must come back from the file.
+static void change_and_read(int threads)
+{
+    enum { RECORDS = 2 * TRACK_CACHED_PAGES * (TRACK_PAGE_SIZE / sizeof(Mark)), STEP = 101 };
+    static const size_t distances[] = {1, 300, 5000, 200000};
+    PageStore *store = NEW(PageStore);
+    store->spool.threads = threads;
+    Track track = {0};
+    int64_t *changes = memory_zeroed(RECORDS, sizeof *changes);
+    for (size_t i = 0; i < RECORDS; i++) {
+        *TRACK_ADD(store, &track, Mark) = (Mark){(int64_t)i, 0};
+        size_t back = distances[check_random() % COUNT_OF(distances)];
+        if (i % STEP == 0 && back <= i) {
+            TRACK_AT(store, &track, Mark, i - back).owner++;
+            TRACK_SAVE(store, &track, Mark, i - back);
+            changes[i - back]++;
+        }
+    }
+    for (size_t i = 0; i < RECORDS; i++) {
+        Mark mark = TRACK_AT(store, &track, Mark, i);
+        CHECK(mark.ts == (int64_t)i && mark.owner == changes[i]);
+    }
+    track_free(&track);
+    track_free_store(store);
+    free(changes);
+    free(store);
+}
+
+static void a_saved_change_lasts_wherever_its_page_is(void)
+{
+    change_and_read(1);
+    change_and_read(2);
+}
+
 int main(void)
 {
     RUN(many_tracks_keep_their_records);
     RUN(so_they_do_while_another_core_writes);
+    RUN(a_saved_change_lasts_wherever_its_page_is);
     return check_status();
 }
