@@ -5,6 +5,7 @@
 #include "base/parse.h"
 #include "base/thread_pool.h"
 #include "timeline/fold.h"
+#include "timeline/identity.h"
 #include "timeline/slices.h"
 #include "timeline/states.h"
 
@@ -20,87 +21,13 @@ typedef struct {
     Buffer folded;
 } Loader;
 
-static int32_t checked_id(const Timeline *timeline, const char *what, int64_t id)
-{
-    if (id > INT32_MAX)
-        source_fail(timeline->source,
-                    "the %s %" PRId64 " is out of range; check that the table is whole", what, id);
-    return (int32_t)MAX(id, TIMELINE_NO_ID);
-}
-
-// A pid may be used again, so a process with another name is another process.
-static Process *process_of(Timeline *timeline, const Task *task)
-{
-    int32_t pid = checked_id(timeline, "pid", task->pid);
-    if (pid < 0)
-        return NULL;
-    Map *numbers = &timeline->process_of_pid;
-    uint64_t key = map_pair(task->process, (uint32_t)pid);
-    uint32_t number = map_get(numbers, key);
-    uint32_t newest = map_get(numbers, (uint32_t)pid);
-    if (number == MAP_ABSENT && newest != MAP_ABSENT &&
-        timeline->processes.items[newest]->name.size == 0)
-        number = newest;
-    if (number == MAP_ABSENT) {
-        number = (uint32_t)timeline->processes.count;
-        ARRAY_PUSH(&timeline->processes, NEW(Process));
-        *timeline->processes.items[number] = (Process){pid, number, TEXT(""), .package = TEXT("")};
-    }
-    Process *process = timeline->processes.items[number];
-    if (task->process)
-        process->name = timeline_text(timeline, task->process);
-    map_put(numbers, key, number);
-    map_put(numbers, (uint32_t)pid, number);
-    return process;
-}
-
-static Thread *add_thread(Timeline *timeline, int32_t tid)
-{
-    Thread *thread = timeline->threads.count % TIMELINE_THREAD_BLOCK
-                         ? *ARRAY_LAST(&timeline->threads) + 1
-                         : memory_resize(NULL, TIMELINE_THREAD_BLOCK, sizeof(Thread));
-    *thread = (Thread){.name = TEXT(""), .tid = tid, .number = (uint32_t)timeline->threads.count};
-    ARRAY_PUSH(&timeline->threads, thread);
-    return thread;
-}
-
-// A scheduler's tids are unique. Without one, as in JSON from a Mac, processes may share a tid.
-static bool is_namesake(const Thread *thread, const Task *task)
-{
-    return thread->is_named && thread->states.count == 0 && task->pid >= 0 &&
-           task->pid != thread->process->pid;
-}
-
-// Rows that name a tid differently are of one thread, unless that had ended. A tid may have
-// several thread rows, so the first row of its activity that has a pid decides its names.
-static Thread *find_thread(Timeline *timeline, const Task *task, bool is_activity)
-{
-    int32_t tid = checked_id(timeline, "tid", task->tid);
-    if (tid <= 0)
-        return NULL;
-    Thread *thread = timeline_thread(timeline, tid, INT64_MAX);
-    if (!thread || thread->has_ended || (is_activity && is_namesake(thread, task))) {
-        Thread *older = thread;
-        thread = add_thread(timeline, tid);
-        thread->older = older;
-        id_map_put(&timeline->thread_of_tid, (uint32_t)tid, thread->number);
-    }
-    Process *process = thread->is_named ? NULL : process_of(timeline, task);
-    if (process)
-        thread->process = process;
-    if (task->thread && !thread->is_named)
-        thread->name = timeline_text(timeline, task->thread);
-    thread->is_named |= process && is_activity;
-    return thread;
-}
-
 // NULL if the row has none.
 static inline Thread *thread_of(Loader *loader, const Row *row)
 {
     Thread **thread = ARRAY_AT(&loader->thread_of_task, row->owner);
     if (!*thread)
-        *thread =
-            find_thread(loader->timeline, source_task(loader->timeline->source, row->owner), true);
+        *thread = identity_find_thread(loader->timeline,
+                                       source_task(loader->timeline->source, row->owner), true);
     return *thread;
 }
 
@@ -117,10 +44,11 @@ static Thread *track_of(Loader *loader, const Row *row)
     uint64_t key = map_pair(row->owner, pattern_of(loader, row->slice.track));
     if (map_get(&loader->track_numbers, key) == MAP_ABSENT) {
         const Task *task = source_task(timeline->source, row->owner);
-        Thread *track = add_thread(timeline, checked_id(timeline, "tid", task->tid));
+        Thread *track =
+            identity_add_thread(timeline, identity_checked_id(timeline, "tid", task->tid));
         track->is_track = true;
         track->name = timeline_text(timeline, task->thread);
-        track->process = process_of(timeline, task);
+        track->process = identity_process_of(timeline, task);
         map_put(&loader->track_numbers, key, track->number);
     }
     return timeline->threads.items[map_get(&loader->track_numbers, key)];
@@ -256,7 +184,7 @@ static void take_frame(Timeline *timeline, const Row *row)
                             frame->is_actual,
                             row->dur < 0};
     if (record.layer || (record.display_token >= 0 && record.display_token != record.token))
-        record.process = process_of(timeline, source_task(timeline->source, row->owner));
+        record.process = identity_process_of(timeline, source_task(timeline->source, row->owner));
     *TRACK_ADD(&timeline->pages, &timeline->frames, TimelineFrame) = record;
 }
 
@@ -280,11 +208,11 @@ static void take_rare_row(Loader *loader, const Row *row)
     } else if (row->kind == KIND_SAMPLE) {
         take_sample(loader, row);
     } else if (row->kind == KIND_THREAD) {
-        find_thread(timeline, task, false);
-    } else if (row->kind == KIND_PROCESS && (process = process_of(timeline, task))) {
+        identity_find_thread(timeline, task, false);
+    } else if (row->kind == KIND_PROCESS && (process = identity_process_of(timeline, task))) {
         process->package = text_trim(timeline_text(timeline, row->process.package));
     } else if (row->kind == KIND_CPU && (cpu = cpu_at(timeline, row->cpu.cpu))) {
-        cpu->cluster = checked_id(timeline, "cluster", row->cpu.cluster);
+        cpu->cluster = identity_checked_id(timeline, "cluster", row->cpu.cluster);
         cpu->capacity = row->cpu.capacity;
         cpu->max_khz = row->cpu.max_khz;
     }

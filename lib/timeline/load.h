@@ -1,4 +1,4 @@
-// Reads a source's rows into a timeline. This is the one place that knows a thread by its tid.
+// Reads a source's rows into a timeline.
 #ifndef TIMELINE_LOAD_H
 #define TIMELINE_LOAD_H
 

@@ -1,7 +1,7 @@
 // Parsing and looking up the cells of a row's task or series takes long, so their bytes are
 // remembered, each with the `owner` that it stands for.
-#ifndef IMPORT_SPELLINGS_H
-#define IMPORT_SPELLINGS_H
+#ifndef IMPORT_TABLE_SPELLINGS_H
+#define IMPORT_TABLE_SPELLINGS_H
 
 #include "base/map.h"
 #include "base/text.h"
