@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 // Each read of a pipe wakes its writer, and a larger one would leave the cache before it is split.
-enum { READ_SIZE = 512 << 10 };
+enum { READ_SIZE = 256 << 10 };
 
 // Turns each CR and CRLF into LF, in place, and returns the new size.
 static size_t unify_line_ends(Lines *lines, char *bytes, size_t size)
