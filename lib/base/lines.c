@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-// Each read of a pipe wakes its writer, and a larger one would leave the cache before it is split.
-enum { READ_SIZE = 256 << 10 };
+// A larger block would leave the cache before it is split.
+enum { READ_SIZE = 128 << 10 };
 
 // Turns each CR and CRLF into LF, in place, and returns the new size.
 static size_t unify_line_ends(Lines *lines, char *bytes, size_t size)

@@ -3,10 +3,11 @@
 #include "base/thread_pool.h"
 
 // A stream that is short, or is only looked at, needs no thread.
-enum { BLOCK_SIZE = 1 << 20, DIRECT_SIZE = 256 << 10 };
+enum { BLOCK_SIZE = 512 << 10, DIRECT_SIZE = 256 << 10 };
 
 typedef struct {
     Input input;
+    bool has_other_core;
     ThreadPool *pool;
     Buffer ready, coming;
     Text unread; // of the block that is ready
@@ -37,7 +38,7 @@ static void wait_for_block(ReadAhead *reader)
 static void next_block(ReadAhead *reader)
 {
     if (!reader->pool) {
-        reader->pool = thread_pool_make(MIN(thread_pool_cores(), 2), try_block);
+        reader->pool = thread_pool_make(2, try_block);
         thread_pool_submit(reader->pool, reader);
     }
     wait_for_block(reader);
@@ -52,7 +53,7 @@ static void next_block(ReadAhead *reader)
 static size_t produce(Input *input, char *bytes, size_t size)
 {
     ReadAhead *reader = (ReadAhead *)input;
-    if (input->produced < DIRECT_SIZE)
+    if (input->produced < DIRECT_SIZE || !reader->has_other_core)
         return input_read(input->source, bytes, size);
     if (reader->unread.size == 0)
         next_block(reader);
@@ -78,5 +79,6 @@ Input *read_ahead(Input *source)
     ReadAhead *reader = input_new_layer(source, sizeof *reader, produce);
     reader->input.release = release;
     reader->input.is_converted = source->is_converted;
+    reader->has_other_core = thread_pool_cores() > 1;
     return &reader->input;
 }

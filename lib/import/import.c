@@ -1,7 +1,6 @@
 #include "import/import.h"
 
 #include "base/decompress.h"
-#include "base/read_ahead.h"
 #include "base/sniff.h"
 #include "base/thread_pool.h"
 #include "import/container.h"
@@ -58,8 +57,7 @@ Source *import_open_trace(Words files, StoredSourceOptions options)
 
 static Input *as_table(Input *input)
 {
-    return export_is_in(input) ? read_ahead(export_open(input, (Words){0}, (ExportOptions){0}))
-                               : input;
+    return export_is_in(input) ? export_open(input, (Words){0}, (ExportOptions){0}) : input;
 }
 
 Source *import_open(Words files)

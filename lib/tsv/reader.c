@@ -8,6 +8,7 @@
 #include "base/decompress.h"
 #include "base/intern.h"
 #include "base/lines.h"
+#include "base/read_ahead.h"
 #include "base/scan.h"
 #include "base/sniff.h"
 #include "tsv/batch.h"
@@ -158,6 +159,7 @@ static Text open_file(TableReader *reader)
         tsv_pass_failure_on();
     if (format != FORMAT_TABLE && format != FORMAT_TEXT)
         sniff_refuse(input, "a table");
+    input = read_ahead(input);
     if (text_starts_with(input_peek(input, 3), "\xef\xbb\xbf"))
         input_skip(input, 3);
     HeaderPlace place =

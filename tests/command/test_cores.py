@@ -1,5 +1,7 @@
 """Each path that uses threads gives the bytes that one core gives. ThreadSanitizer runs these."""
 
+import gzip
+
 from support import CommandTest
 
 
@@ -14,6 +16,13 @@ class CoresTest(CommandTest):
         self.generate("make-jank-trace", "t", "--seconds", "1", "--noise", "20")
         for command in ("pftrace2tsv --threads 3", "jankblame -g breakdown", "waitsum"):
             self.check(f"{command} t.pftrace")
+
+    def test_a_table_that_is_read_and_unpacked_ahead(self):
+        rows = "".join(f"{n % 7}\t{n}\n" for n in range(400_000))
+        self.write("t.tsv", "group\tvalue\n" + rows)
+        self.write("t.tsv.gz", gzip.compress((self.folder / "t.tsv").read_bytes(), 1))
+        for name in ("t.tsv", "t.tsv.gz"):
+            self.check(f"tsv2csv {name}")
 
     def test_an_export_that_is_converted_ahead(self):
         self.generate("make-gpu-export", ".", 2000)
