@@ -11,6 +11,12 @@ static size_t next_length(size_t length)
     return length % step == 0 ? length + step : 0;
 }
 
+// A later time never gives less, but near ones may give the same.
+static float rough_time(const PageList *pages, int64_t ts)
+{
+    return (float)((double)ts - (double)pages->first_ts);
+}
+
 // The first page doubles whenever its length reaches a power of two.
 static void make_room(PageStore *store, Track *track, size_t size)
 {
@@ -28,10 +34,14 @@ static void make_room(PageStore *store, Track *track, size_t size)
     if (pages == 0)
         track->newest = memory_resize(track->newest, TRACK_PAGE_SIZE, 1);
     if (next_length(pages) > 0)
-        track->pages = memory_resize(track->pages, next_length(pages), sizeof(PageEntry));
+        track->pages = memory_resize(track->pages,
+                                     sizeof(PageList) + next_length(pages) * sizeof(PageEntry), 1);
     uint64_t address = spool_append(&store->spool, (Text){track->newest, TRACK_PAGE_SIZE});
-    track->pages[pages] = (PageEntry){*(const int64_t *)track->newest,
-                                      (uint32_t)(address / TRACK_PAGE_SIZE) + 1, 0, 0};
+    int64_t ts = *(const int64_t *)track->newest;
+    if (pages == 0)
+        track->pages->first_ts = ts;
+    track->pages->items[pages] =
+        (PageEntry){rough_time(track->pages, ts), (uint32_t)(address / TRACK_PAGE_SIZE) + 1, 0, 0};
 }
 
 static void *add_own(PageStore *store, Track *track, size_t size)
@@ -97,11 +107,11 @@ static uint16_t choose_slot(PageStore *store, const Track *track, size_t number)
 {
     enum { KEPT_BEHIND = 1, SEARCHED_BEHIND = 16, FIRST_SLOTS = 256 };
     for (size_t back = KEPT_BEHIND + 1; back <= MIN(number, SEARCHED_BEHIND); back++) {
-        const PageEntry *left = &track->pages[number - back];
+        const PageEntry *left = &track->pages->items[number - back];
         if (store->cached[left->slot] == left->number)
             return left->slot;
     }
-    uint16_t fetched = track->pages[number].fetched;
+    uint16_t fetched = track->pages->items[number].fetched;
     uint16_t age = (uint16_t)(fetch_time(store->fetches++) - fetched);
     bool is_missed = fetched && age <= 2 * store->slots / FETCHES_PER_TICK;
     if (store->slots < (is_missed ? TRACK_CACHED_PAGES : FIRST_SLOTS)) {
@@ -114,7 +124,7 @@ static uint16_t choose_slot(PageStore *store, const Track *track, size_t number)
 
 void track_fetch_page(PageStore *store, const Track *track, size_t number)
 {
-    PageEntry *page = &track->pages[number];
+    PageEntry *page = &track->pages->items[number];
     page->slot = choose_slot(store, track, number);
     page->fetched = fetch_time(store->fetches);
     spool_read(&store->spool, (uint64_t)(page->number - 1) * TRACK_PAGE_SIZE,
@@ -137,6 +147,25 @@ static size_t count_until(const char *records, size_t count, size_t size, int64_
     return low + (count > 0 && *(const int64_t *)(records + low * size) <= ts);
 }
 
+// How many of the first `count` pages start at `ts` or before. Only a tie makes it read one.
+static size_t count_pages_until(PageStore *store, const Track *track, size_t size, size_t count,
+                                int64_t ts)
+{
+    float rough_ts = rough_time(track->pages, ts);
+    size_t low = 0;
+    while (count > 0) {
+        size_t half = count / 2;
+        float other = track->pages->items[low + half].rough_ts;
+        bool is_passed = other < rough_ts;
+        if (__builtin_expect(other == rough_ts, 0))
+            is_passed = *(const int64_t *)track_at(store, track, size,
+                                                   (low + half) * (TRACK_PAGE_SIZE / size)) <= ts;
+        low += is_passed ? count - half : 0;
+        count = half;
+    }
+    return low;
+}
+
 size_t track_search(PageStore *store, Track *track, size_t size, int64_t ts)
 {
     if (track->count == 0)
@@ -146,7 +175,7 @@ size_t track_search(PageStore *store, Track *track, size_t size, int64_t ts)
     size_t per_page = TRACK_PAGE_SIZE / size;
     size_t page = (track->count - 1) / per_page;
     if (*(const int64_t *)track->newest > ts) {
-        page = count_until((const char *)track->pages, page, sizeof(PageEntry), ts);
+        page = page == 0 ? 0 : count_pages_until(store, track, size, page, ts);
         if (page-- == 0)
             return 0;
     }

@@ -8,20 +8,25 @@
 
 #include "base/spool.h"
 
-enum { TRACK_PAGE_SIZE = 4096, TRACK_CACHED_PAGES = 1536 };
+enum { TRACK_PAGE_SIZE = 4096, TRACK_CACHED_PAGES = 1280 };
 
 typedef struct {
-    int64_t ts; // of its first record
+    float rough_ts; // of its first record, from its list's `first_ts`
     uint32_t number;
     uint16_t slot;    // where it was last in the cache
     uint16_t fetched; // when it came there, roughly; 0 if it never did
 } PageEntry;
 
+typedef struct {
+    int64_t first_ts;
+    PageEntry items[];
+} PageList;
+
 // It starts as {0}.
 typedef struct {
     char *newest; // NULL while its records are in a shared track
     union {
-        PageEntry *pages;
+        PageList *pages;
         size_t last_shared; // the position there of its last record
     };
     uint32_t count;
@@ -63,7 +68,7 @@ ALWAYS_INLINE void *track_at(PageStore *store, const Track *track, size_t size, 
     size_t per_page = TRACK_PAGE_SIZE / size;
     if (index / per_page == (track->count - 1) / per_page)
         return track->newest + index % per_page * size;
-    PageEntry *page = &track->pages[index / per_page];
+    PageEntry *page = &track->pages->items[index / per_page];
     if (store->cached[page->slot] != page->number)
         track_fetch_page(store, track, index / per_page);
     return store->cache[page->slot] + index % per_page * size;
@@ -76,7 +81,7 @@ ALWAYS_INLINE void track_save(PageStore *store, const Track *track, size_t size,
 {
     size_t per_page = TRACK_PAGE_SIZE / size;
     if (index / per_page != (track->count - 1) / per_page)
-        track_save_page(store, &track->pages[index / per_page]);
+        track_save_page(store, &track->pages->items[index / per_page]);
 }
 
 size_t track_search(PageStore *store, Track *track, size_t size, int64_t ts);

@@ -1,6 +1,7 @@
 #include "storage/sorter.h"
 
-enum { BATCH_SIZE = 1 << 20 };
+// Each run takes memory to be read, so the batches grow with the number of runs.
+enum { FIRST_BATCH_SIZE = 512 << 10, BATCH_GROWTH = 32 << 10, MAX_BATCH_SIZE = 64 << 20 };
 
 static int compare_entries(const void *left, const void *right)
 {
@@ -42,7 +43,8 @@ void sorter_add(Sorter *sorter, int64_t ts, Text head, Text body)
                (SorterEntry){ts, (uint32_t)(head.size + body.size), (uint32_t)sorter->batch.size});
     buffer_append(&sorter->batch, head);
     buffer_append(&sorter->batch, body);
-    if (sorter->batch.size >= BATCH_SIZE)
+    if (sorter->batch.size >=
+        MIN(FIRST_BATCH_SIZE + sorter->runs.count * BATCH_GROWTH, MAX_BATCH_SIZE))
         spool_batch(sorter);
 }
 

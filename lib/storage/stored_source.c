@@ -74,7 +74,8 @@ static void import_once(StoredSource *stored)
     bool needs_losses = (kinds & ~ONLY(META)) == ONLY(LOSS);
     StateTracks *tracks =
         range_option_is_set(stored->options.range) ? NULL : source->request.state_tracks;
-    size_t ring_size = tracks && !(kinds & ONLY(SCHED)) ? ROWS_SMALL_RING : ROWS_LARGE_RING;
+    Kinds scheduler_rows = ONLY(SCHED) | (tracks ? 0 : ONLY(STATE));
+    size_t ring_size = kinds & scheduler_rows ? ROWS_LARGE_RING : ROWS_SMALL_RING;
     *storage = (Storage){.name = source->name,
                          .needed = needs_bounds || needs_losses ? ALL_KINDS : kinds,
                          .needs_only_bounds =

@@ -84,10 +84,32 @@ static void a_saved_change_lasts_wherever_its_page_is(void)
     change_and_read(2);
 }
 
+// The list of pages keeps only rough times, which are the same for all but the first record here.
+static void a_search_is_exact_far_from_the_start(void)
+{
+    enum { RECORDS = 100000, TIES = 3 };
+    const int64_t far_ts = (int64_t)1 << 60;
+    PageStore *store = NEW(PageStore);
+    Track track = {0};
+    *TRACK_ADD(store, &track, Mark) = (Mark){0};
+    for (int64_t i = 0; i < RECORDS; i++)
+        *TRACK_ADD(store, &track, Mark) = (Mark){far_ts + i / TIES, 0};
+    for (int round = 0; round < 5000; round++) {
+        size_t steps = check_random() % (RECORDS / TIES);
+        CHECK(TRACK_COUNT_UNTIL(store, &track, Mark, far_ts + (int64_t)steps - 1) ==
+              1 + TIES * steps);
+    }
+    CHECK(TRACK_COUNT_UNTIL(store, &track, Mark, -1) == 0);
+    track_free(&track);
+    track_free_store(store);
+    free(store);
+}
+
 int main(void)
 {
     RUN(many_tracks_keep_their_records);
     RUN(so_they_do_while_another_core_writes);
     RUN(a_saved_change_lasts_wherever_its_page_is);
+    RUN(a_search_is_exact_far_from_the_start);
     return check_status();
 }
