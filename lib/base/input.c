@@ -32,7 +32,7 @@ static size_t read_file(Input *input, char *bytes, size_t size)
     if (count < 0)
         fail("%s: cannot read: %s", input->name, strerror(errno));
     file->offset += (uint64_t)count;
-    progress_show("reading", file->offset, file->size);
+    input_show_progress(input);
     return (size_t)count;
 }
 
@@ -170,6 +170,15 @@ uint64_t input_raw_size(const Input *input)
     while (input->source)
         input = input->source;
     return input->produced;
+}
+
+void input_show_progress(const Input *input)
+{
+    while (input->source)
+        input = input->source;
+    const FileInput *file = (const FileInput *)input;
+    if (input->produce == read_file)
+        progress_show("reading", file->offset, file->size);
 }
 
 bool input_file_range(const Input *input, FileRange *range)

@@ -82,6 +82,9 @@ void input_refuse_cut(Input *input);
 // How many bytes were taken from the file or pipe under all layers.
 uint64_t input_raw_size(const Input *input);
 
+// Reading does this by itself, unless another thread reads.
+void input_show_progress(const Input *input);
+
 // The unread part of a regular file, for pread. False for pipes and layers.
 typedef struct {
     int descriptor;

@@ -7,7 +7,8 @@
 
 enum { QUIET_MS = 1000, REDRAW_MS = 200 };
 
-static const char *program_on_terminal;
+// Only the thread that writes the rows draws, so that the line never lands among them.
+static _Thread_local const char *program_on_terminal;
 static int64_t next_draw_ms;
 static bool visible;
 

@@ -42,6 +42,7 @@ static void next_block(ReadAhead *reader)
         thread_pool_submit(reader->pool, reader);
     }
     wait_for_block(reader);
+    input_show_progress(&reader->input);
     Buffer used = reader->ready;
     reader->ready = reader->coming;
     reader->coming = used;

@@ -70,6 +70,7 @@ static inline void parse_event(Replay *replay, FtraceParser *ftrace, const Ftrac
     switch (event->type) {
     case EVENT_SWITCH:
     case EVENT_EARLY_SWITCH:
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a comm comes before its first use
         sched_compact_switch(&ftrace->sched, &compact, replay->comms.items[event->comm],
                              event->prio, event->prev_state);
         break;

@@ -73,7 +73,7 @@ void tokenizer_read(Tokenizer *tokenizer, Input *input)
     // Of several files, only the first is read again.
     FileRange *file = &tokenizer->bundles->input;
     bool is_plain_file = file->size == 0 && input_file_range(input, file);
-    PacketStream stream = {.input = input};
+    PacketStream stream = {input, .threads = tokenizer->parsers->storage->threads};
     for (Packet packet; stream_next(&stream, &packet);) {
         uint64_t offset = 0;
         bool is_located = is_plain_file && packet.type == PAYLOAD_FTRACE &&

@@ -6,9 +6,9 @@ static bool is_sound(const Batch *batch, Text text, CellCount count)
     size_t width = batch->table.width;
     if (count.lines * width > count.cells)
         return false;
-    char differs = 0;
+    int differs = 0;
     for (size_t cell = width; cell <= count.lines * width; cell += width)
-        differs |= text.data[batch->starts[cell] - 1] ^ '\n';
+        differs |= (uint8_t)text.data[batch->starts[cell] - 1] ^ '\n';
     return !differs;
 }
 

@@ -17,6 +17,11 @@ class CoresTest(CommandTest):
         for command in ("pftrace2tsv --threads 3", "jankblame -g breakdown", "waitsum"):
             self.check(f"{command} t.pftrace")
 
+    def test_packets_that_are_inflated_ahead(self):
+        self.generate("make-jank-trace", "t", "--seconds", "1", "--noise", "20", "--compress")
+        for threads in (2, 16):
+            self.check(f"pftrace2tsv --threads {threads} -k slice t.pftrace")
+
     def test_a_table_that_is_read_and_unpacked_ahead(self):
         rows = "".join(f"{n % 7}\t{n}\n" for n in range(400_000))
         self.write("t.tsv", "group\tvalue\n" + rows)

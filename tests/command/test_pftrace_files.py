@@ -203,6 +203,38 @@ class LossTest(TraceTest):
                     self.assertIn("file_cut", [row["name"] for row in parse_table(result.stdout)])
 
 
+class CompressedPacketsTest(TraceTest):
+    """Several are inflated at once, each up to 4 MB ahead of its reader."""
+
+    def parts(self):
+        chance = random.Random(1)
+        for number, size in enumerate([3000] * 9 + [9 << 20, 0, 3000, 3000]):
+            filling = {9000: chance.randbytes(3000)[:size].ljust(size)}
+            yield trace(filling, bundle(0, mark(10, 5, f"I|5|{number}")))
+
+    def test_they_keep_their_order_among_plain_ones(self):
+        data = b"".join(
+            part if number == 6 else trace({50: zlib.compress(part)})
+            for number, part in enumerate(self.parts())
+        )
+        for threads in (1, 2, 16):
+            names = self.cells("slice", "name", data, f"--threads {threads}")
+            self.assertEqual(names, [str(number) for number in range(13)])
+
+    def test_the_first_fault_is_the_one_reported(self):
+        packed = [zlib.compress(part) for part in self.parts()]
+        whole = trace(*({50: each} for each in packed))
+        cases = [
+            ([packed[0], packed[1][:-9], packed[2][:-1] + b"?"], "cut short"),
+            ([packed[0], packed[9][:-1] + b"?", packed[1][:-9]], "incorrect data check"),
+            ([packed[0], zlib.compress(b"\x0f" + packed[1]), packed[2][:-9]], "no packet starts"),
+        ]
+        for command in ("pftrace2tsv --threads 1", "pftrace2tsv --threads 4"):
+            for parts, message in cases:
+                self.fails(command, trace(*({50: each} for each in parts)) + b"\x0f", message)
+            self.fails(command, whole + b"\x0f" + whole, f"byte {len(whole)}: ")
+
+
 class BadInputTest(TraceTest):
     def test_each_wrong_file_is_named(self):
         cases = [

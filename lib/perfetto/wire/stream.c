@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/decompress.h"
 #include "base/wire.h"
 
 enum { TRACE_PACKET = 1, MAX_FRAMING_SIZE = 2 * WIRE_MAX_VARINT_SIZE };
@@ -69,22 +68,68 @@ static bool take_packet(PacketStream *stream, Input *input, Packet *packet)
     return false;
 }
 
+static bool is_compressed(const Packet *packet)
+{
+    return packet->type == PAYLOAD_DEFLATED || packet->type == PAYLOAD_ZSTD;
+}
+
+static void inflate_later(PacketStream *stream, const Packet *packet)
+{
+    if (!stream->inflater)
+        stream->inflater = inflater_make(stream->input->name, stream->threads);
+    inflater_add(stream->inflater, packet->payload,
+                 packet->type == PAYLOAD_ZSTD ? CODEC_ZSTD : CODEC_ZLIB);
+}
+
+// Takes the input's next packet if it is whole, compressed, and worth another core's while.
+// Any other waits for its turn, so that the first fault is the one that is reported.
+static bool take_compressed_early(PacketStream *stream, Packet *packet)
+{
+    enum { LEAST_SIZE = 1 << 10, MOST_SIZE = 2 << 20 };
+    Text bytes = input_peek(stream->input, MAX_FRAMING_SIZE);
+    Wire wire = wire_of(bytes);
+    uint64_t tag;
+    uint64_t size;
+    if (!wire_varint(&wire, &tag) || tag != (TRACE_PACKET << 3 | WIRE_BYTES) ||
+        !wire_varint(&wire, &size) || size < LEAST_SIZE || size > MOST_SIZE)
+        return false;
+    size_t framing_size = (size_t)(wire.at - bytes.data);
+    bytes =
+        text_head(text_from(input_peek(stream->input, framing_size + size), framing_size), size);
+    if (bytes.size < size || !packet_decode(packet, bytes) || !is_compressed(packet))
+        return false;
+    input_skip(stream->input, framing_size + size);
+    stream->offset += framing_size + size;
+    return true;
+}
+
+static void open_next_inner(PacketStream *stream)
+{
+    for (Packet packet;
+         inflater_has_room(stream->inflater) && take_compressed_early(stream, &packet);)
+        inflate_later(stream, &packet);
+    stream->inner = inflater_take(stream->inflater);
+}
+
 bool stream_next(PacketStream *stream, Packet *packet)
 {
     for (;;) {
-        if (stream->inner && !take_packet(stream, stream->inner, packet)) {
+        while (stream->inner && !take_packet(stream, stream->inner, packet)) {
             input_close(stream->inner);
-            stream->inner = NULL;
+            open_next_inner(stream);
         }
-        if (!stream->inner && !take_packet(stream, stream->input, packet))
+        if (!stream->inner && !take_packet(stream, stream->input, packet)) {
+            inflater_free(stream->inflater);
+            stream->inflater = NULL;
             return false;
+        }
         stream->count++;
-        if (packet->type != PAYLOAD_DEFLATED && packet->type != PAYLOAD_ZSTD)
+        if (!is_compressed(packet))
             return true;
         if (stream->inner)
             fail_corrupt(stream, "compressed packets hold compressed packets");
-        stream->inner = decompress(input_from_text(stream->input->name, packet->payload),
-                                   packet->type == PAYLOAD_ZSTD ? CODEC_ZSTD : CODEC_ZLIB);
+        inflate_later(stream, packet);
+        open_next_inner(stream);
     }
 }
 

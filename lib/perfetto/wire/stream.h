@@ -2,14 +2,16 @@
 #ifndef PERFETTO_WIRE_STREAM_H
 #define PERFETTO_WIRE_STREAM_H
 
-#include "base/input.h"
+#include "perfetto/wire/inflater.h"
 #include "perfetto/wire/packet.h"
 
 enum { STREAM_MAX_PACKET_SIZE = 128 << 20 };
 
-// It starts as {.input = input}, and does not own the input.
+// It starts as {input, threads}, and does not own the input.
 typedef struct {
     Input *input;
+    int threads;
+    Inflater *inflater;  // from the first compressed packet to the end
     uint64_t offset;     // in `input`, of what follows the last packet that came from there
     Input *inner;        // the compressed packets that are being read, if any
     uint64_t inner_size; // of all compressed packets so far, once opened
