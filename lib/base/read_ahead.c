@@ -7,7 +7,6 @@ enum { BLOCK_SIZE = 512 << 10, DIRECT_SIZE = 256 << 10 };
 
 typedef struct {
     Input input;
-    bool has_other_core;
     ThreadPool *pool;
     Buffer ready, coming;
     Text unread; // of the block that is ready
@@ -54,7 +53,7 @@ static void next_block(ReadAhead *reader)
 static size_t produce(Input *input, char *bytes, size_t size)
 {
     ReadAhead *reader = (ReadAhead *)input;
-    if (input->produced < DIRECT_SIZE || !reader->has_other_core)
+    if (input->produced < DIRECT_SIZE)
         return input_read(input->source, bytes, size);
     if (reader->unread.size == 0)
         next_block(reader);
@@ -77,9 +76,11 @@ static void release(Input *input)
 
 Input *read_ahead(Input *source)
 {
+    // A plain file or pipe has no work to overlap, and the extra copy would slow it by a tenth.
+    if (!source->source || thread_pool_cores() == 1)
+        return source;
     ReadAhead *reader = input_new_layer(source, sizeof *reader, produce);
     reader->input.release = release;
     reader->input.is_converted = source->is_converted;
-    reader->has_other_core = thread_pool_cores() > 1;
     return &reader->input;
 }

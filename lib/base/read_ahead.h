@@ -1,4 +1,4 @@
-// Reads the next block of a stream on another core, while the caller works on this one.
+// Unpacks or converts the next block of a stream on another core, while the caller works on this one.
 #ifndef BASE_READ_AHEAD_H
 #define BASE_READ_AHEAD_H
 
