@@ -1,4 +1,4 @@
-// Unpacks or converts the next block of a stream on another core, while the caller works on this one.
+// Unpacks or converts the next block of a stream on another core, while the caller uses this one.
 #ifndef BASE_READ_AHEAD_H
 #define BASE_READ_AHEAD_H
 

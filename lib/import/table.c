@@ -123,11 +123,22 @@ static Kinds kinds_taken(const Request *request)
     return request->kinds | ONLY(LOSS) | (request->needs_one_recording ? ONLY(META) : 0);
 }
 
+// It is no error, since a script may add rows of its own kinds.
+static void warn_of_kind(TableSource *from, Text word)
+{
+    if (!from->has_unknown_kind)
+        warning("%s: there is no kind '%.*s'; rows of unknown kinds are left out",
+                tsv_file_name(from->table), TEXT_ARGS(word));
+    from->has_unknown_kind = true;
+}
+
 // Until the first row with a time, all kinds are looked at.
 static int kind_of(void *context, Text word)
 {
     const Source *source = context;
     Kind kind = kinds_find(word);
+    if (kind == KIND_COUNT)
+        warn_of_kind(context, word);
     Kinds taken = source->first_ts == ROW_NONE ? ALL_KINDS : kinds_taken(&source->request);
     return taken >> kind & 1 ? (int)kind : TSV_SKIP;
 }

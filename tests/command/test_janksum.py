@@ -22,6 +22,16 @@ class JanksumTest(CommandTest):
     def cells(self, row, names):
         return " ".join(row[name] or "-" for name in names.split())
 
+    def test_rows_of_unknown_kinds_are_left_out_with_one_warning(self):
+        *others, expected, actual = FOUR.text().splitlines(keepends=True)
+        self.assertNotIn("no kind", self.succeeds("janksum", FOUR.text()).stderr)
+        for word in ("frame.", "my_own", ""):
+            with self.subTest(word):
+                last = [line.replace("frame", word, 1) for line in (expected, actual)]
+                result = self.succeeds("janksum", "".join(others + last))
+                self.assertEqual(result.rows[0]["frames"], "3")
+                self.assertEqual(result.stderr.count(f"there is no kind '{word}'"), 1)
+
     def test_counts_and_percentiles(self):
         self.assertEqual(
             self.succeeds("janksum", FOUR.text()).stdout,

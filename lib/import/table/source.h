@@ -17,6 +17,7 @@ typedef struct {
     Text weight_unit; // of all rows, if their weights are a column of the user's choice
     Kind only_kind;   // of a table that does not say
     Kinds seen;
+    bool has_unknown_kind;
     bool is_usual;                       // its first columns are those of pftrace2tsv
     bool is_task_in_order;               // its columns are side by side, as pftrace2tsv writes them
     Column series_columns[COLUMN_COUNT]; // those that it has; the first are those of a counter
