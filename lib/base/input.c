@@ -73,12 +73,7 @@ Input *input_from_descriptor(const char *name, int descriptor)
 
 static size_t read_text(Input *input, char *bytes, size_t size)
 {
-    Text *rest = &((TextInput *)input)->rest;
-    size = MIN(size, rest->size);
-    if (size > 0)
-        memcpy(bytes, rest->data, size);
-    *rest = text_from(*rest, size);
-    return size;
+    return text_read(&((TextInput *)input)->rest, bytes, size);
 }
 
 Input *input_from_text(const char *name, Text bytes)
@@ -165,17 +160,21 @@ void input_refuse_cut(Input *input)
     }
 }
 
-uint64_t input_raw_size(const Input *input)
+static const Input *under_all_layers(const Input *input)
 {
     while (input->source)
         input = input->source;
-    return input->produced;
+    return input;
+}
+
+uint64_t input_raw_size(const Input *input)
+{
+    return under_all_layers(input)->produced;
 }
 
 void input_show_progress(const Input *input)
 {
-    while (input->source)
-        input = input->source;
+    input = under_all_layers(input);
     const FileInput *file = (const FileInput *)input;
     if (input->produce == read_file)
         progress_show("reading", file->offset, file->size);

@@ -57,10 +57,7 @@ static size_t produce(Input *input, char *bytes, size_t size)
         return input_read(input->source, bytes, size);
     if (reader->unread.size == 0)
         next_block(reader);
-    Text part = text_head(reader->unread, size);
-    memcpy(bytes, part.data, part.size);
-    reader->unread = text_from(reader->unread, part.size);
-    return part.size;
+    return text_read(&reader->unread, bytes, size);
 }
 
 static void release(Input *input)

@@ -53,6 +53,16 @@ static inline Text text_from(Text text, size_t offset)
     return offset ? (Text){text.data + offset, text.size - offset} : text;
 }
 
+// Moves up to `size` bytes from the start of `rest` to `bytes`, and returns how many.
+static inline size_t text_read(Text *rest, char *bytes, size_t size)
+{
+    Text part = text_head(*rest, size);
+    if (part.size > 0)
+        memcpy(bytes, part.data, part.size);
+    *rest = text_from(*rest, part.size);
+    return part.size;
+}
+
 static inline bool text_starts_with(Text text, const char *prefix)
 {
     return text_is(text_head(text, strlen(prefix)), prefix);

@@ -22,7 +22,7 @@ class CoresTest(CommandTest):
         for threads in (2, 16):
             self.check(f"pftrace2tsv --threads {threads} -k slice t.pftrace")
 
-    def test_a_table_that_is_read_and_unpacked_ahead(self):
+    def test_a_plain_table_and_one_that_is_unpacked_ahead(self):
         rows = "".join(f"{n % 7}\t{n}\n" for n in range(400_000))
         self.write("t.tsv", "group\tvalue\n" + rows)
         self.write("t.tsv.gz", gzip.compress((self.folder / "t.tsv").read_bytes(), 1))

@@ -20,7 +20,8 @@ struct Inflater {
 
 typedef struct {
     Input input;
-    const Job *job;
+    Text unread; // of what was opened ahead
+    const char *failure;
 } OpenedInput;
 
 static void open_packet(void *context)
@@ -61,14 +62,11 @@ void inflater_add(Inflater *inflater, Text packed, Codec codec)
 
 static size_t produce(Input *input, char *bytes, size_t size)
 {
-    const Job *job = ((OpenedInput *)input)->job;
-    if (input->produced < job->opened.size) {
-        Text part = text_head(text_from(buffer_text(&job->opened), input->produced), size);
-        memcpy(bytes, part.data, part.size);
-        return part.size;
-    }
-    if (job->failure[0])
-        fail("%s", job->failure);
+    OpenedInput *opened = (OpenedInput *)input;
+    if (opened->unread.size > 0)
+        return text_read(&opened->unread, bytes, size);
+    if (opened->failure[0])
+        fail("%s", opened->failure);
     return input_read(input->source, bytes, size);
 }
 
@@ -78,7 +76,8 @@ Input *inflater_take(Inflater *inflater)
     if (!job)
         return NULL;
     OpenedInput *opened = input_new_layer(job->decompressor, sizeof *opened, produce);
-    opened->job = job;
+    opened->unread = buffer_text(&job->opened);
+    opened->failure = job->failure;
     return &opened->input;
 }
 
